@@ -1,0 +1,84 @@
+//! glTF 2.0 and its binary form, GLB.
+
+mod accessor;
+mod document;
+mod material;
+mod nodes;
+mod primitive;
+
+use self::{
+    document::{Document, look_up},
+    material::{PendingMaterial, finish_materials},
+    nodes::{MAX_PARTS, place_meshes},
+    primitive::read_primitive,
+};
+use super::{ModelFile, ModelPart, within};
+use crate::{file::FilePath, scene::mesh::Mesh};
+use gltf::json::{self, Index};
+use miette::{Result, ensure};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
+
+pub fn read(file: &FilePath) -> Result<ModelFile> {
+    let bytes = file.read()?;
+    Document::parse(file, &bytes).and_then(|document| flatten(&document)).map_err(|error| within(file, error))
+}
+
+fn flatten(document: &Document) -> Result<ModelFile> {
+    let mut reader = MeshReader::default();
+    let mut meshes = HashMap::new();
+    let mut parts = Vec::new();
+    for (index, mesh_to_model) in place_meshes(document)? {
+        let primitives = match meshes.entry(index) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(reader.read_mesh(document, index)?),
+        };
+        ensure!(parts.len() + primitives.len() <= MAX_PARTS, "the scene has more parts than the limit of {MAX_PARTS}");
+        parts.extend(primitives.iter().cloned().map(|(mesh, material)| ModelPart { mesh, mesh_to_model, material }));
+    }
+    let mut model = ModelFile { parts, notes: reader.notes, ..Default::default() };
+    finish_materials(document, reader.materials, &mut model)?;
+    model.dependencies.extend(document.buffer_files());
+    model.notes.extend(document.ignored_extensions().map(|name| format!("the extension {name} is ignored")));
+    Ok(model)
+}
+
+/// Reads meshes, and gathers the materials that they use.
+#[derive(Default)]
+struct MeshReader {
+    materials: Vec<PendingMaterial>,
+    material_places: HashMap<Option<Index<json::Material>>, usize>,
+    triangle_total: usize,
+    notes: Vec<String>,
+}
+
+impl MeshReader {
+    /// Each primitive that has triangles, with its place in `materials`.
+    fn read_mesh(&mut self, document: &Document, index: Index<json::Mesh>) -> Result<Vec<(Arc<Mesh>, usize)>> {
+        let source = look_up(&document.root.meshes, index, "mesh")?;
+        let name = source.name.clone().unwrap_or_else(|| format!("mesh {index}"));
+        let weights = source.weights.as_deref().unwrap_or_default();
+        let mut primitives = Vec::new();
+        for primitive in &source.primitives {
+            let material = self.material_place(document, primitive.material)?;
+            let uv_source = self.materials[material].uv_source;
+            let mesh = read_primitive(document, primitive, weights, uv_source, &mut self.triangle_total);
+            match mesh.map_err(|error| within(&name, error))? {
+                Some(mesh) if mesh.indices.is_empty() => {}
+                Some(mesh) => primitives.push((Arc::new(Mesh { name: name.clone(), ..mesh }), material)),
+                None => self.notes.push("points and lines are skipped".into()),
+            }
+        }
+        Ok(primitives)
+    }
+
+    fn material_place(&mut self, document: &Document, index: Option<Index<json::Material>>) -> Result<usize> {
+        let place = *self.material_places.entry(index).or_insert(self.materials.len());
+        if place == self.materials.len() {
+            self.materials.push(PendingMaterial::read(document, index, &mut self.notes)?);
+        }
+        Ok(place)
+    }
+}

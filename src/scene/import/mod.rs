@@ -1,0 +1,139 @@
+//! Other programs' file formats, read into plain data.
+
+mod corners;
+mod gltf;
+mod image;
+mod normals;
+mod obj;
+mod placements;
+mod tangents;
+
+pub use self::{image::read_image, placements::read_placements, tangents::with_tangents};
+
+use super::{
+    image::Texture,
+    mesh::{MAX_TRIANGLES, Mesh},
+};
+use crate::file::{FilePath, TextFile};
+use glam::{Mat4, Vec3, Vec4};
+use miette::{Report, Result, bail, ensure, miette};
+use std::{collections::HashSet, fmt::Display, sync::Arc};
+
+/// Scaling by this turns right-handed coordinates into ours, and back.
+const MIRROR_X: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+
+/// A glTF, GLB or OBJ file, with its hierarchy flattened.
+#[derive(Debug, Default)]
+pub struct ModelFile {
+    pub parts: Vec<ModelPart>,
+    pub materials: Vec<ModelMaterial>,
+    /// The other files that were read for it: buffers, images and material libraries.
+    pub dependencies: Vec<FilePath>,
+    /// What was skipped, for the user to read.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct ModelPart {
+    /// Shared between the nodes that use it.
+    pub mesh: Arc<Mesh>,
+    pub mesh_to_model: Mat4,
+    /// An index into `materials`.
+    pub material: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct ModelMaterial {
+    /// Unique within the file.
+    pub name: String,
+    /// As a colour is written in a scene file, so not linear.
+    pub color: Vec4,
+    pub color_map: Option<Texture>,
+    pub normal_map: Option<Texture>,
+    pub normal_scale: f32,
+    pub alpha: Alpha,
+    pub two_sided: bool,
+    pub unlit: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    Opaque,
+    Cutoff(f32),
+    Blend,
+}
+
+pub fn read_model(file: &FilePath) -> Result<ModelFile> {
+    let mut model = match file.extension().as_str() {
+        "gltf" | "glb" => gltf::read(file)?,
+        "obj" => obj::read(file)?,
+        _ => bail!(
+            help = "open it in a modelling program such as Blender, and export GLB (glTF 2.0)",
+            "{file}: only .gltf, .glb and .obj models can be read"
+        ),
+    };
+    if model.parts.is_empty() {
+        model.notes.push("there are no triangles to draw".into());
+    }
+    remove_repeats(&mut model.notes);
+    remove_repeats(&mut model.dependencies);
+    let mut names = HashSet::new();
+    for (index, material) in model.materials.iter_mut().enumerate() {
+        while !names.insert(material.name.clone()) {
+            material.name += &format!("_{index}");
+        }
+    }
+    Ok(model)
+}
+
+impl ModelMaterial {
+    /// Light grey, so that shading shows against a bright sky.
+    fn plain(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            color: Vec4::new(0.8, 0.8, 0.8, 1.0),
+            color_map: None,
+            normal_map: None,
+            normal_scale: 1.0,
+            alpha: Alpha::Opaque,
+            two_sided: false,
+            unlit: false,
+        }
+    }
+}
+
+fn remove_repeats<T: Clone + Eq + std::hash::Hash>(list: &mut Vec<T>) {
+    let mut seen = HashSet::new();
+    list.retain(|item| seen.insert(item.clone()));
+}
+
+fn check_triangle_count(count: usize) -> Result<()> {
+    ensure!(
+        count <= MAX_TRIANGLES,
+        help = "decimate the model in a modelling program",
+        "there are more triangles than the limit of {MAX_TRIANGLES}"
+    );
+    Ok(())
+}
+
+/// Puts `place` before the message of `error`, and keeps its remedy.
+fn within(place: impl Display, error: Report) -> Report {
+    match error.help() {
+        Some(help) => miette!(help = help.to_string(), "{place}: {error:#}"),
+        None => miette!("{place}: {error:#}"),
+    }
+}
+
+/// Text whose lines end in LF or CR LF, even if an old Mac program ended them in CR.
+fn read_lines(file: &FilePath) -> Result<TextFile> {
+    let mut source = file.read_text()?;
+    if !source.text.contains('\n') {
+        source.text = source.text.replace('\r', "\n");
+    }
+    Ok(source)
+}
+
+/// Enough of `text` to recognise it in a message.
+fn excerpt(text: &str) -> String {
+    text.chars().take(40).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}

@@ -14,10 +14,13 @@ use super::{
     image::Texture,
     mesh::{MAX_TRIANGLES, Mesh},
 };
-use crate::file::{FilePath, TextFile};
+use crate::{
+    file::FilePath,
+    text::{TextFile, within},
+};
 use glam::{Mat4, Vec3, Vec4};
-use miette::{Report, Result, bail, ensure, miette};
-use std::{collections::HashSet, fmt::Display, sync::Arc};
+use miette::{Result, bail, ensure};
+use std::{collections::HashSet, sync::Arc};
 
 /// Scaling by this turns right-handed coordinates into ours, and back.
 const MIRROR_X: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
@@ -114,14 +117,6 @@ fn check_triangle_count(count: usize) -> Result<()> {
         "there are more triangles than the limit of {MAX_TRIANGLES}"
     );
     Ok(())
-}
-
-/// Puts `place` before the message of `error`, and keeps its remedy.
-fn within(place: impl Display, error: Report) -> Report {
-    match error.help() {
-        Some(help) => miette!(help = help.to_string(), "{place}: {error:#}"),
-        None => miette!("{place}: {error:#}"),
-    }
 }
 
 /// Text whose lines end in LF or CR LF, even if an old Mac program ended them in CR.

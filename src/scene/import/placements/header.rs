@@ -1,6 +1,6 @@
 //! Finding a table's header, which also tells its delimiter.
 
-use crate::file::TextFile;
+use crate::text::TextFile;
 use csv::{Reader, ReaderBuilder, StringRecord};
 use miette::{Result, bail, ensure};
 use std::io::Read;

@@ -9,8 +9,9 @@ use self::{
 };
 use super::{excerpt, read_lines, within};
 use crate::{
-    file::{FilePath, TextFile},
+    file::FilePath,
     scene::instance::{Instance, MAX_COPIES, MAX_FACTOR},
+    text::TextFile,
 };
 use csv::StringRecord;
 use glam::{DVec3, Vec3};

@@ -1,0 +1,13 @@
+// The counterpart of UNITY_APPLY_FOG. Every shader gets it without asking.
+#ifndef FOG_GLSL
+#define FOG_GLSL
+#include "frame.glsl"
+
+// Whichever kind of fog is not in use has parameters that make its factor 1.
+vec3 applyFog(vec3 color, float distance) {
+    float thickness = unity_FogParams.x * distance;
+    float clear = exp(-thickness * thickness) * saturate(unity_FogParams.y * distance + unity_FogParams.z);
+    return mix(unity_FogColor.rgb, color, clear);
+}
+
+#endif

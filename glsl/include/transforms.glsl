@@ -1,0 +1,74 @@
+// The counterparts of the transforms in UnityCG.cginc.
+#ifndef TRANSFORMS_GLSL
+#define TRANSFORMS_GLSL
+#include "frame.glsl"
+
+struct appdata {
+    vec4 vertex;
+    vec3 normal;
+    vec4 tangent;
+    vec2 uv;
+    vec4 color;
+};
+
+// The object being drawn. stages/object.glsl sets these before it calls vert() or frag().
+mat3 objectToWorldLinear;
+mat3 objectToWorldNormal;           // the inverse transpose, up to a positive factor
+vec3 objectPosition;
+mat4 objectToRelative;
+mat4 relativeToClip;
+vec3 relativeOrigin;                // the point in the world that relative positions are measured from
+vec4 unity_WorldTransformParams;    // w: -1 if the object is mirrored
+vec3 _CopyTint;                     // multiply the surface's colour by this
+float _CopyBump;                    // and the normal map's strength by this
+
+mat4 affine(mat3 linear, vec3 translation) {
+    return mat4(vec4(linear[0], 0), vec4(linear[1], 0), vec4(linear[2], 0), vec4(translation, 1));
+}
+
+#define unity_ObjectToWorld affine(objectToWorldLinear, objectPosition)
+#define unity_WorldToObject inverse(unity_ObjectToWorld)
+#define UNITY_MATRIX_VP (relativeToClip * affine(mat3(1), -relativeOrigin))
+#define UNITY_MATRIX_MVP (relativeToClip * objectToRelative)
+
+vec3 Unity_SafeNormalize(vec3 v) {
+    return v * inversesqrt(max(dot(v, v), 1e-30));
+}
+
+vec4 UnityObjectToClipPos(vec3 p) {
+    return relativeToClip * (objectToRelative * vec4(p, 1));
+}
+
+vec4 UnityObjectToClipPos(vec4 p) {
+    return UnityObjectToClipPos(p.xyz);
+}
+
+vec4 UnityWorldToClipPos(vec3 p) {
+    return relativeToClip * vec4(p - relativeOrigin, 1);
+}
+
+// One sum for each axis, so that a shader which reads only the height is seen to depend on nothing else.
+vec3 UnityObjectToWorldPos(vec4 p) {
+    vec3 offset = objectToWorldLinear * p.xyz;
+    return vec3(offset.x + objectPosition.x, offset.y + objectPosition.y, offset.z + objectPosition.z);
+}
+
+vec3 UnityObjectToWorldDir(vec3 direction) {
+    return Unity_SafeNormalize(objectToWorldLinear * direction);
+}
+
+vec3 UnityObjectToWorldNormal(vec3 normal) {
+    return Unity_SafeNormalize(objectToWorldNormal * normal);
+}
+
+// From world space to tangent space. Unity's macro starts from object space, which uneven scale skews.
+mat3 worldToTangent(appdata v) {
+    vec3 normal = UnityObjectToWorldNormal(v.normal);
+    vec3 tangent = UnityObjectToWorldDir(v.tangent.xyz);
+    vec3 bitangent = cross(normal, tangent) * v.tangent.w * unity_WorldTransformParams.w;
+    return transpose(mat3(tangent, bitangent, normal));
+}
+
+#define TANGENT_SPACE_ROTATION mat3 rotation = worldToTangent(v)
+
+#endif

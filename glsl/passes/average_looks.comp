@@ -1,0 +1,36 @@
+#version 460
+// For each view, yaw and height of an impostor: the average of the lightmap texels that are seen.
+#include "impostor.glsl"
+
+layout(local_size_x = 64) in;
+layout(set = 0, binding = 7) uniform usampler2DArray shapes;
+layout(set = 0, binding = 8) uniform usampler2D lightmap;
+layout(set = 0, binding = 10) writeonly buffer Averages { uvec4 averages[]; };
+layout(push_constant) uniform Average { uint modelIndex; };
+
+const uint ENOUGH_TEXELS = 32;
+
+void main() {
+    Model model = models[modelIndex];
+    Impostor impostor = impostors[model.impostor];
+    uint view = gl_GlobalInvocationID.x;
+    uvec2 place = gl_GlobalInvocationID.yz;
+    uint index = averageIndex(impostor, place, view);
+    vec2 angles = anglesOf(impostorView(model, view, impostor.yaws.x + impostor.yaws.y * place.x).axes[2]);
+
+    mat4x3 sum = mat4x3(0);
+    uint seen = 0, start = uint(noise(index).x * TILE * TILE);
+    // An odd stride visits every texel once, and this one keeps the first few well apart. Stopping only
+    // after whole rounds keeps the sample even.
+    for (uint i = 0; i < TILE * TILE && (seen < ENOUGH_TEXELS || i % 64 != 0); i++) {
+        uint texel = (start + 397 * i) % (TILE * TILE);
+        uint shape = texelFetch(shapes, ivec3(tileCorner(view) + uvec2(texel % TILE, texel / TILE), model.impostor), 0).r;
+        if (shape == 0) continue;
+        uint variant = variantOf(impostor, place, eyeBin(impostor, angles, noise(i).xy));
+        uvec4 looks = texelFetch(lightmap, ivec2(variantCorner(impostor, variant) + shapeTexel(shape)), 0);
+        sum += mat4x3(unpackLook(looks.x), unpackLook(looks.y), unpackLook(looks.z), unpackLook(looks.w));
+        seen++;
+    }
+    sum /= max(seen, 1);
+    averages[index] = uvec4(packLook(sum[0]), packLook(sum[1]), packLook(sum[2]), packLook(sum[3]));
+}

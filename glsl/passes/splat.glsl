@@ -1,0 +1,78 @@
+// What the two ways of drawing a splat share: finding the copy, and where its impostor falls on the screen.
+#include "cull.glsl"
+#include "fog.glsl"
+#include "impostor.glsl"
+#include "shadows.glsl"
+#include "splat_buffers.glsl"
+
+layout(local_size_x = 64) in;
+layout(set = 0, binding = 11) buffer Counts { uint counts[]; };
+layout(set = 2, binding = 4) readonly buffer Lists { uint lists[]; };
+
+// Only a frozen culling camera lets a splat grow this large.
+const float LARGEST_DRAWN = 64.0;
+
+struct Splat {
+    uint impostor;
+    uint view;
+    uvec2 place;                    // the lightmap's yaw and height bins
+    uint eye;
+    vec3 center;                    // relative to the camera
+    mat3 axes;                      // from the tile's -1..1, and its nearness, to the world
+    vec2 pixel;
+    mat2 tileToPixels;
+    vec3 tintBlend;
+    vec4 dither;
+};
+
+bool findSplat(uint list, out Splat splat) {
+    uint index = lists[list * cull.clusterCount + gl_WorkGroupID.x];
+    if (gl_LocalInvocationID.x >= clusters[index].count) return false;
+    uint copy = clusters[index].first + gl_LocalInvocationID.x;
+    Instance instance = instances[copy];
+    Model model = models[clusters[index].model];
+    Box box = boxOf(instance, model, cull.view);
+    // A hair more generous than cull_copies.comp, so that no copy falls between the two.
+    if (!isSplat(model, box, 0.9999 * pixelsOf(instance, model, box))) return false;
+
+    splat.center = box.center + (engine.views[cull.view].position - engine.views[CAMERA].position);
+    mat4 toClip = engine.views[CAMERA].relativeToClip;
+    vec4 clip = toClip * vec4(splat.center, 1);
+    if (clip.z < 0.0 || clip.z > clip.w) return false;
+
+    Impostor impostor = impostors[model.impostor];
+    vec2 angles = anglesOf(mix(-engine.cameraForward, -normalize(splat.center), engine.perspective));
+    splat.dither = noise(copy);
+    splat.impostor = model.impostor;
+    splat.view = nearestView(angles - vec2(instance.yaw, 0), splat.dither.x);
+    splat.place = placeBins(impostor, instance, splat.dither.yz);
+    splat.eye = eyeBin(impostor, angles, splat.dither.zw);
+    splat.tintBlend = saturate((factorsOf(instance).rgb - impostor.tintLow) / max(impostor.tintHigh - impostor.tintLow, 1e-6));
+
+    ImpostorView view = impostorView(model, splat.view, instance.yaw);
+    vec3 lengths = vec3(view.extent, model.radius) * instance.scale;
+    splat.axes = mat3(view.axes[0] * lengths.x, view.axes[1] * lengths.y, view.axes[2] * lengths.z);
+    // A splat is so small that the projection is linear across it: this is its derivative.
+    vec2 ndc = clip.xy / clip.w, scale = 0.5 * _ScreenParams.xy / clip.w;
+    vec4 right = toClip * vec4(splat.axes[0], 0), down = toClip * vec4(splat.axes[1], 0);
+    splat.tileToPixels = mat2((right.xy - ndc * right.w) * scale, (down.xy - ndc * down.w) * scale);
+    splat.pixel = (0.5 + 0.5 * ndc) * _ScreenParams.xy;
+
+    vec2 extent = abs(splat.tileToPixels[0]) + abs(splat.tileToPixels[1]);
+    bool onScreen = all(lessThan(abs(splat.pixel - 0.5 * _ScreenParams.xy), 0.5 * _ScreenParams.xy + extent));
+    if (engine.countCopies != 0 && onScreen && gl_WorkGroupID.y == 0) atomicAdd(counts[SPLAT_LEVEL], 1);
+    return onScreen;
+}
+
+// `looks` is a lightmap texel, or an average of them. `point` is where to look for a shadow.
+vec3 splatColor(Splat splat, uvec4 looks, vec3 point) {
+    vec3 color = mix(unpackLook(looks.x), unpackLook(looks.y), splat.tintBlend);
+    float distance = length(point);
+    if (distance < engine.cascadeEnds.w) {
+        // The impostor is coarser than the shadow map, so the point steps out of its own surface first.
+        vec3 sunSpace = mat3(engine.relativeToSun) * point - vec3(0, 0, 0.25 * length(splat.axes[2]));
+        float darkness = (1.0 - hardShadow(sunSpace)) / engine.shadowStrength;
+        color = mix(color, mix(unpackLook(looks.z), unpackLook(looks.w), splat.tintBlend), darkness);
+    }
+    return applyFog(color, distance);
+}

@@ -1,0 +1,52 @@
+#version 460
+// Draws a copy of about a pixel as a rectangle of the same area and average colour. It counts for exactly
+// as much as it covers, so far copies neither vanish, sparkle nor form moire.
+#include "splat.glsl"
+
+layout(set = 0, binding = 9) readonly buffer Silhouettes { vec4 silhouettes[]; };
+layout(set = 0, binding = 10) readonly buffer Averages { uvec4 averages[]; };
+// For each pixel: which of 32 points are covered; the nearest depth; red and green; blue and weight.
+layout(set = 1, binding = 4) buffer SplatAreas { uint splatAreas[]; };
+
+// The 32 points each have a column and a row to themselves. Point 4a + b is in column 4a + b and
+// row 8b + a, so the points before any column or row make a mask that needs no table.
+uint leftOf(int column) {
+    return column >= 32 ? ~0u : (1u << max(column, 0)) - 1;
+}
+
+uint above(int row) {
+    row = clamp(row, 0, 32);
+    return 0x11111111u * ((1u << row / 8) - 1) | (0x11111111u << row / 8) & leftOf(4 * (row % 8));
+}
+
+void main() {
+    Splat splat;
+    if (!findSplat(AREA_SPLATS, splat)) return;
+    vec3 silhouette = silhouettes[splat.impostor * VIEWS + splat.view].xyz;
+    vec2 extent = abs(splat.tileToPixels[0]) + abs(splat.tileToPixels[1]);
+    float area = silhouette.z * abs(determinant(splat.tileToPixels));
+    extent = min(extent * sqrt(area / max(extent.x * extent.y, 1e-30)), LARGEST_DRAWN);
+    vec2 center = splat.pixel + splat.tileToPixels * silhouette.xy;
+    // In 32nds of a pixel.
+    ivec2 low = ivec2(round(32.0 * max(center - extent, 0.0)));
+    ivec2 high = ivec2(round(32.0 * min(center + extent, _ScreenParams.xy)));
+
+    vec3 front = splat.center + 0.5 * splat.axes[2];
+    uvec4 looks = averages[averageIndex(impostors[splat.impostor], splat.place, splat.view)];
+    vec3 color = saturate(splatColor(splat, looks, front)) * AREA_COLOR_SCALE;
+    uint nearness = packNearness(dot(front, engine.cameraForward));
+    for (int y = low.y / 32; 32 * y < high.y; y++) {
+        uint rows = above(high.y - 32 * y) & ~above(low.y - 32 * y);
+        for (int x = low.x / 32; 32 * x < high.x; x++) {
+            uint points = rows & leftOf(high.x - 32 * x) & ~leftOf(low.x - 32 * x);
+            if (points == 0) continue;
+            uint index = 4 * (y * uint(_ScreenParams.x) + x), weight = bitCount(points);
+            uvec3 sums = uvec3(color * weight + splat.dither.w);
+            // A union of points, so that copies which overlap by chance are not counted twice.
+            atomicOr(splatAreas[index], points);
+            atomicMax(splatAreas[index + 1], nearness);
+            atomicAdd(splatAreas[index + 2], sums.r | sums.g << 16);
+            atomicAdd(splatAreas[index + 3], sums.b | weight << 16);
+        }
+    }
+}

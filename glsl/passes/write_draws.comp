@@ -1,0 +1,51 @@
+#version 460
+// One thread for each indirect draw. The bands run from large to small, so near copies are drawn first.
+#include "cull.glsl"
+#define TALLY_ACCESS readonly
+#include "tally.glsl"
+
+layout(local_size_x = 64) in;
+
+// The triangles of one model that share a material.
+struct Piece {
+    uvec2 indices[BANDS];           // the first and the count
+    int firstVertex;
+    uint unused;
+};
+
+// A piece has a draw for each band or, if it has fewer copies than there are bands, for each copy.
+struct DrawSlot {
+    uvec2 tally;
+    uint piece;
+    uint bandOrCopy;
+    uint perCopy;
+    uint unused;
+};
+
+struct VkDrawIndexedIndirectCommand {
+    uint indexCount;
+    uint instanceCount;
+    uint firstIndex;
+    int vertexOffset;
+    uint firstInstance;
+};
+
+layout(set = 0, binding = 5) readonly buffer Pieces { Piece pieces[]; };
+layout(set = 2, binding = 5) readonly buffer Verdicts { uint verdicts[]; };
+layout(set = 2, binding = 7) readonly buffer DrawSlots { DrawSlot slots[]; };
+layout(set = 2, binding = 8) writeonly buffer Draws { VkDrawIndexedIndirectCommand draws[]; };
+
+void main() {
+    if (gl_GlobalInvocationID.x >= cull.drawCount) return;
+    DrawSlot slot = slots[gl_GlobalInvocationID.x];
+    uint verdict = slot.perCopy != 0 ? verdicts[slot.bandOrCopy] : packVerdict(slot.bandOrCopy, 0);
+    uint band = min(verdict >> 8, BANDS - 1);
+    uint first = tallyBefore(slot.tally.x + band * slot.tally.y);
+    uint count = tallyBefore(slot.tally.x + (band + 1) * slot.tally.y) - first;
+    // The verdict is stale if the whole cluster was dropped, but then the count is 0 anyway.
+    if (slot.perCopy != 0) count = min(count, uint(verdict >> 8 != CULLED));
+
+    uvec2 indices = pieces[slot.piece].indices[band];
+    draws[gl_GlobalInvocationID.x] = VkDrawIndexedIndirectCommand(
+        indices.y, count, indices.x, pieces[slot.piece].firstVertex, count > 0 ? first + (verdict & 0xff) : 0);
+}

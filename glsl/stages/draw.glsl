@@ -1,0 +1,23 @@
+// The start of forward.vert and caster.vert: find the copy that is being drawn, and place it.
+#include "vertex.glsl"
+#define VARYING out
+#include "varyings.glsl"
+
+layout(set = 2, binding = 1) readonly buffer Visible { uint visible[]; };
+
+layout(push_constant) uniform Draw {
+    uint view;
+    uint culled;                    // 0 draws every copy in order, with no list
+} draw;
+
+// Returns the copy's level of detail.
+uint placeCopy() {
+    uint entry = gl_InstanceIndex;
+    if (draw.culled != 0) entry = visible[entry];
+    uint copy = bitfieldExtract(entry, 0, LEVEL_SHIFT);
+    placeObject(instances[copy], PART, engine.views[draw.view].position);
+    relativeToClip = engine.views[draw.view].relativeToClip;
+    copyFactors = vec4(_CopyTint, _CopyBump);
+    copyPartAndShadows = uvec3(copy, PART, receivesShadows);
+    return entry >> LEVEL_SHIFT;
+}

@@ -1,0 +1,6 @@
+#version 460
+#include "forward.glsl"
+
+void main() {
+    shadePixel();
+}

@@ -1,0 +1,21 @@
+// The start of forward.frag and caster.frag: running the material's frag().
+#include "material.glsl"
+#include "object.glsl"
+#define VARYING in
+#include "varyings.glsl"
+
+vec3 viewDirection() {
+    vec3 toCamera = -normalize(sunSpace * mat3(engine.relativeToSun));
+    return mix(-engine.cameraForward, toCamera, engine.perspective);
+}
+
+vec4 runMaterial() {
+    // This costs nothing unless frag() reads the object's matrices.
+    placeObject(instances[copyPartAndShadows.x], copyPartAndShadows.y, engine.views[CAMERA].position);
+    relativeToClip = engine.views[CAMERA].relativeToClip;
+    _CopyTint = copyFactors.rgb;
+    _CopyBump = copyFactors.a;
+    v2f i = interpolated;
+    i.pos = gl_FragCoord;
+    return frag(i);
+}

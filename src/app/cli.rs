@@ -1,0 +1,176 @@
+//! The command line. These comments are its help text.
+
+use crate::{
+    render::settings::{DebugView, Settings, Technique},
+    scene::{edit::Edit, source::DEFAULT_SCENE},
+    vulkan::{Fault, Validation},
+};
+use clap::{Args, Parser, Subcommand, value_parser};
+use glam::UVec2;
+use std::path::PathBuf;
+
+const STATUSES: &str = "Exit status: 0 done; 1 bad input or a failure; 2 wrong usage; \
+    3 validation reported an error or a warning; 4 the picture is not the expected one.";
+
+/// A Vulkan renderer that draws a million houses with ports of classic Unity shaders
+#[derive(Parser)]
+#[command(version, after_help = STATUSES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: ViewArguments,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open a window (the default)
+    View(ViewArguments),
+    /// Render to a PNG file, with no display
+    Render(RenderArguments),
+    /// Time each view along its path
+    Bench(BenchArguments),
+    /// List the devices, layers, built-in scenes and shaders
+    Info,
+    /// Make a folder with a scene and a shader to edit
+    New(NewArguments),
+}
+
+#[derive(Args)]
+pub struct SceneArgument {
+    /// A .toml scene, a built-in scene's name, or a .gltf, .glb or .obj model
+    #[arg(default_value = DEFAULT_SCENE)]
+    pub scene: PathBuf,
+}
+
+#[derive(Args)]
+pub struct ViewArguments {
+    #[command(flatten)]
+    pub source: SceneArgument,
+    /// Draw as fast as possible
+    #[arg(long)]
+    pub no_vsync: bool,
+}
+
+#[derive(Args)]
+pub struct RenderArguments {
+    #[command(flatten)]
+    pub source: SceneArgument,
+    /// The picture to write
+    #[arg(short, long, value_name = "FILE.png", required_unless_present_any = ["capture", "expect"])]
+    pub output: Option<PathBuf>,
+    /// The place on the view's path, from 0 to 1
+    #[arg(long, default_value_t = 0.0, value_parser = |text: &str| within(text, 0.0, 1.0))]
+    pub time: f32,
+    /// Render the whole path as a sequence, into FILE-0000.png onwards
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), conflicts_with_all = ["time", "expect"])]
+    pub frames: Option<u32>,
+    /// Average K x K pixels into one
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    pub supersample: u32,
+    /// Compare with this picture, apart from its fully transparent pixels; its size is the default size
+    #[arg(long, value_name = "FILE.png")]
+    pub expect: Option<PathBuf>,
+    /// How far a channel may be from the expected one, out of 255
+    #[arg(long, default_value_t = 3, requires = "expect")]
+    pub tolerance: u8,
+    /// The percentage of pixels that may be further off than that
+    #[arg(long, value_name = "PERCENT", default_value_t = 0.5, requires = "expect", value_parser = |text: &str| within(text, 0.0, 100.0))]
+    pub allow: f32,
+}
+
+#[derive(Args)]
+pub struct BenchArguments {
+    #[command(flatten)]
+    pub source: SceneArgument,
+    /// Timed frames in each view
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = value_parser!(u32).range(1..))]
+    pub frames: u32,
+    /// Untimed frames before them
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    pub warmup: u32,
+    /// Cut to a distant camera in every frame
+    #[arg(long)]
+    pub cuts: bool,
+    /// Save each view's last frame as FILE-VIEW.png
+    #[arg(short, long, value_name = "FILE.png")]
+    pub output: Option<PathBuf>,
+    /// Print a line of JSON for each view
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct NewArguments {
+    /// The folder to make
+    pub name: PathBuf,
+    /// The built-in shader to start from
+    #[arg(long, value_name = "SHADER", default_value = "lambert")]
+    pub from: String,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Options {
+    /// In pixels [default: 1920x1080 without a window]
+    #[arg(long, global = true, value_name = "WxH", value_parser = size)]
+    pub size: Option<UVec2>,
+    /// A named view of the scene
+    #[arg(long, global = true, value_name = "NAME")]
+    pub view: Option<String>,
+    /// Samples in each pixel [default: 4; 1 in bench, and in a window on a software driver]
+    #[arg(long, global = true, value_name = "N")]
+    pub msaa: Option<u32>,
+    /// The plain way: every triangle of every copy, and nothing kept from earlier frames
+    #[arg(long, global = true)]
+    pub reference: bool,
+    /// Switch techniques off, to measure what they buy
+    #[arg(long, global = true, value_name = "TECHNIQUE,...", value_delimiter = ',', ignore_case = true)]
+    pub off: Vec<Technique>,
+    /// Show a debug view
+    #[arg(long, global = true, value_name = "NAME", default_value = "shaded", ignore_case = true)]
+    pub debug: DebugView,
+    /// Add time x DEGREES to the sun's yaw
+    #[arg(long, global = true, value_name = "DEGREES", default_value_t = 0.0, allow_negative_numbers = true, value_parser = |text: &str| within(text, -1e6, 1e6))]
+    pub sun_sweep: f32,
+    /// Override a scene value, such as material.wood._AoTu=2
+    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    pub set: Vec<Edit>,
+    /// Try a built-in shader or a .glsl file on everything, keeping the textures
+    #[arg(long, global = true)]
+    pub shader: Option<String>,
+    /// Part of a device's name [default: the best one present]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub device: Option<String>,
+    /// Run under the validation layer; any error or warning gives status 3
+    #[arg(long, global = true, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "core")]
+    pub validate: Option<Validation>,
+    /// Make a mistake on purpose, to see that --validate catches it
+    #[arg(long, global = true, requires = "validate")]
+    pub fault: Option<Fault>,
+    /// Write a RenderDoc capture: of the last frame or, in a window, when F12 is pressed
+    #[arg(long, global = true, value_name = "FILE.rdc")]
+    pub capture: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn settings(&self, size: UVec2, default_samples: u32) -> Settings {
+        let samples = self.msaa.unwrap_or(default_samples);
+        Settings { size, samples, reference: self.reference, off: self.off.clone(), debug: self.debug }
+    }
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.map(UVec2::from).ok_or_else(|| "write it as WIDTHxHEIGHT, such as 1280x720".into())
+}
+
+fn within(text: &str, low: f32, high: f32) -> Result<f32, String> {
+    text.parse()
+        .ok()
+        .filter(|number| (low..=high).contains(number))
+        .ok_or_else(|| format!("give a number from {low} to {high}"))
+}

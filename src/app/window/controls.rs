@@ -1,0 +1,130 @@
+//! The camera controls of Unity's scene view.
+
+use crate::scene::camera::{Camera, Lens, View, rotation_from_euler};
+use glam::{Vec2, Vec3};
+use std::collections::HashSet;
+use winit::{
+    event::{MouseButton, MouseScrollDelta, WindowEvent},
+    keyboard::{KeyCode, ModifiersState, PhysicalKey},
+};
+
+pub const HELP: [(&str, &str); 8] = [
+    ("Right-drag", "look around"),
+    ("W A S D, Q E", "fly; Shift is faster"),
+    ("Alt-drag", "orbit"),
+    ("Middle-drag, wheel", "pan, zoom"),
+    ("0 to 9, Space", "views, play a view's path"),
+    ("P, F2, F12", "pause, screenshot, capture"),
+    ("Tab, Esc", "hide this, quit"),
+    ("Drop a file", "open it"),
+];
+
+const DEGREES_PER_PIXEL: f32 = 0.15;
+const ZOOM_PER_NOTCH: f32 = 0.88;
+const MOVES: [(KeyCode, Vec3); 6] = [
+    (KeyCode::KeyW, Vec3::Z),
+    (KeyCode::KeyS, Vec3::NEG_Z),
+    (KeyCode::KeyD, Vec3::X),
+    (KeyCode::KeyA, Vec3::NEG_X),
+    (KeyCode::KeyE, Vec3::Y),
+    (KeyCode::KeyQ, Vec3::NEG_Y),
+];
+
+pub struct Controls {
+    pub camera: Camera,
+    /// To the point that the camera orbits. It also sets the pace, which therefore suits a duck and a valley alike.
+    pivot_distance: f32,
+    seconds_flying: f32,
+    input: Input,
+}
+
+#[derive(Default)]
+struct Input {
+    keys: HashSet<KeyCode>,
+    buttons: HashSet<MouseButton>,
+    modifiers: ModifiersState,
+    cursor: Option<Vec2>,
+}
+
+impl Controls {
+    pub fn new(view: &View) -> Self {
+        let camera = view.camera_at(0.0);
+        let to_ground = camera.position.y / -(rotation_from_euler(camera.rotation) * Vec3::Z).y;
+        let guess = if to_ground > 0.0 { to_ground.min(5.0 * camera.position.y.abs()).max(10.0) } else { 10.0 };
+        let pivot_distance = view.focus().map_or(guess, |focus| focus.distance(camera.position));
+        Self { camera, pivot_distance, seconds_flying: 0.0, input: Input::default() }
+    }
+
+    /// `is_taken` means that the inspector has used the event. A release counts even then, or the key would stick.
+    pub fn handle(&mut self, event: &WindowEvent, is_taken: bool) {
+        let input = &mut self.input;
+        match *event {
+            // The releases that happen during Alt-Tab go to another window.
+            WindowEvent::Focused(false) => *input = Input::default(),
+            WindowEvent::ModifiersChanged(modifiers) => input.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => match event.physical_key {
+                PhysicalKey::Code(key) if !event.state.is_pressed() => drop(input.keys.remove(&key)),
+                PhysicalKey::Code(key) if !is_taken && !is_synthetic => drop(input.keys.insert(key)),
+                _ => {}
+            },
+            WindowEvent::MouseInput { state, button, .. } if !state.is_pressed() => drop(input.buttons.remove(&button)),
+            WindowEvent::MouseInput { button, .. } if !is_taken => drop(input.buttons.insert(button)),
+            WindowEvent::CursorMoved { position, .. } => {
+                let cursor = Vec2::new(position.x as f32, position.y as f32);
+                if let Some(before) = input.cursor.replace(cursor) {
+                    self.drag(cursor - before);
+                }
+            }
+            WindowEvent::MouseWheel { delta, .. } if !is_taken => self.zoom(match delta {
+                MouseScrollDelta::LineDelta(_, notches) => notches,
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / 40.0,
+            }),
+            _ => {}
+        }
+    }
+
+    fn along(&self, direction: Vec3) -> Vec3 {
+        rotation_from_euler(self.camera.rotation) * direction
+    }
+
+    fn drag(&mut self, pixels: Vec2) {
+        let is_held = |button| self.input.buttons.contains(&button);
+        let orbits = self.input.modifiers.alt_key() && is_held(MouseButton::Left);
+        if orbits || is_held(MouseButton::Right) {
+            let pivot = self.camera.position + self.along(Vec3::Z * self.pivot_distance);
+            let rotation = &mut self.camera.rotation;
+            rotation.x =
+                ((rotation.x + 180.0).rem_euclid(360.0) - 180.0 + pixels.y * DEGREES_PER_PIXEL).clamp(-90.0, 90.0);
+            rotation.y += pixels.x * DEGREES_PER_PIXEL;
+            if orbits {
+                self.camera.position = pivot - self.along(Vec3::Z * self.pivot_distance);
+            }
+        } else if is_held(MouseButton::Middle) {
+            self.camera.position += self.along(Vec3::new(-pixels.x, pixels.y, 0.0)) * 0.0015 * self.pivot_distance;
+        }
+    }
+
+    fn zoom(&mut self, notches: f32) {
+        let factor = ZOOM_PER_NOTCH.powf(notches.clamp(-10.0, 10.0));
+        match &mut self.camera.lens {
+            Lens::Orthographic(size) => *size = (*size * factor).clamp(1e-6, 1e9),
+            Lens::Perspective(_) => {
+                self.camera.position += self.along(Vec3::Z) * self.pivot_distance * (1.0 - factor);
+                // Pushing the pivot ahead keeps the wheel from grinding to a halt.
+                self.pivot_distance = (self.pivot_distance * factor).min(self.camera.far).max(4.0 * self.camera.near);
+            }
+        }
+    }
+
+    pub fn fly(&mut self, seconds: f32) {
+        let held = MOVES.iter().filter(|(key, _)| self.input.keys.contains(key));
+        let direction = held.map(|(_, direction)| direction).sum::<Vec3>().normalize_or_zero();
+        // As in Unity, holding a key gathers speed.
+        self.seconds_flying = if direction == Vec3::ZERO { 0.0 } else { (self.seconds_flying + seconds).min(10.0) };
+        let speed = 0.25
+            * self.pivot_distance
+            * (1.0 + self.seconds_flying)
+            * if self.input.modifiers.shift_key() { 5.0 } else { 1.0 };
+        self.camera.position += self.along(direction) * speed * seconds;
+    }
+}

@@ -1,0 +1,69 @@
+//! Gets frames onto the screen: the window, its swapchain, and egui over the picture.
+
+use crate::{
+    render::{FRAMES_IN_FLIGHT, Renderer, Report, Shot, painter::Painter},
+    vulkan::{Device, Surface, Swapchain},
+};
+use glam::UVec2;
+use miette::Result;
+use std::sync::Arc;
+use winit::window::Window;
+
+pub struct Display {
+    /// First, because dropping it waits for the GPU.
+    swapchain: Option<Swapchain>,
+    painter: Painter,
+    device: Arc<Device>,
+    surface: Arc<Surface>,
+    pub egui: egui_winit::State,
+    pub window: Arc<Window>,
+    vsync: bool,
+}
+
+impl Display {
+    pub fn new(device: &Arc<Device>, window: Arc<Window>, surface: Arc<Surface>, vsync: bool) -> Result<Self> {
+        let (scale, largest) =
+            (Some(window.scale_factor() as f32), Some(device.limits().max_image_dimension2_d as usize));
+        let egui =
+            egui_winit::State::new(egui::Context::default(), egui::ViewportId::ROOT, &window, scale, None, largest);
+        let painter = Painter::new(device, surface.format(device)?)?;
+        Ok(Self { swapchain: None, painter, device: device.clone(), surface, egui, window, vsync })
+    }
+
+    /// Wayland never reports a swapchain as out of date, so a resize must say so.
+    pub fn window_changed(&mut self) {
+        self.swapchain.iter_mut().for_each(|swapchain| swapchain.is_stale = true);
+    }
+
+    /// The size to draw at, in physical pixels, or `None` while the window has no area.
+    pub fn drawable_size(&mut self) -> Result<Option<UVec2>> {
+        if self.swapchain.as_ref().is_none_or(|swapchain| swapchain.is_stale) {
+            let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+            self.swapchain =
+                Swapchain::new(&self.device, &self.surface, size, self.vsync, FRAMES_IN_FLIGHT, self.swapchain.take())?;
+        }
+        Ok(self.swapchain.as_ref().map(|swapchain| swapchain.size))
+    }
+
+    pub fn run_ui(&mut self, ui: impl FnMut(&mut egui::Ui)) -> egui::FullOutput {
+        let input = self.egui.take_egui_input(&self.window);
+        let mut output = self.egui.egui_ctx().run_ui(input, ui);
+        self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        output
+    }
+
+    pub fn show(&mut self, renderer: &mut Renderer, shot: &Shot, mut ui: egui::FullOutput) -> Result<Option<Report>> {
+        self.painter.update_textures(renderer.picture(), &mut ui.textures_delta)?;
+        let Some(swapchain) = &mut self.swapchain else { return Ok(None) };
+        let points = swapchain.size.as_vec2() / ui.pixels_per_point;
+        let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, points.to_array().into());
+        let shapes = self.egui.egui_ctx().tessellate(ui.shapes, ui.pixels_per_point);
+        renderer.draw(shot, |commands, frame_in_flight| {
+            commands
+                .labelled("Window upload", |commands| self.painter.upload(commands, frame_in_flight, screen, shapes))?;
+            swapchain.present(commands, frame_in_flight, |commands, image| {
+                self.painter.paint(commands, frame_in_flight, screen, image)
+            })
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! `goldvale view`: the event loop. [`viewer::Viewer`] is what it runs.
+
+pub mod controls;
+mod display;
+pub mod session;
+mod viewer;
+mod watcher;
+
+use super::cli::{Options, ViewArguments};
+use crate::vulkan::ValidationLog;
+use miette::{IntoDiagnostic, Result, miette};
+use std::sync::Arc;
+use viewer::Viewer;
+use winit::{
+    application::ApplicationHandler,
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, EventLoop},
+    window::WindowId,
+};
+
+struct Application<'a> {
+    arguments: &'a ViewArguments,
+    options: &'a Options,
+    log: &'a Arc<ValidationLog>,
+    viewer: Option<Viewer<'a>>,
+    outcome: Result<()>,
+}
+
+pub fn run(arguments: &ViewArguments, options: &Options, log: &Arc<ValidationLog>) -> Result<()> {
+    let mut builder = EventLoop::builder();
+    // RenderDoc's layer hides the Wayland surface extension.
+    #[cfg(target_os = "linux")]
+    if crate::vulkan::Capturer::is_requested() {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
+    let event_loop = builder.build().map_err(|error| {
+        // winit begins its message with a place in its own source.
+        let error = error.to_string();
+        let cause =
+            error.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*error, |(_, cause)| cause);
+        miette!(
+            help = "`goldvale render -o picture.png` needs no display",
+            "there is no display to open a window on: {cause}"
+        )
+    })?;
+    let mut application = Application { arguments, options, log, viewer: None, outcome: Ok(()) };
+    let ended = event_loop.run_app(&mut application).into_diagnostic();
+    application.outcome.and(ended)
+}
+
+impl Application<'_> {
+    fn end(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
+        (self.viewer, self.outcome) = (None, outcome);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler for Application<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.viewer.is_none() && !event_loop.exiting() {
+            match Viewer::new(event_loop, self.arguments, self.options, self.log) {
+                Ok(viewer) => self.viewer = Some(viewer),
+                Err(error) => self.end(event_loop, Err(error)),
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match self.viewer.as_mut().map(|viewer| viewer.handle(&event)) {
+            None | Some(Ok(viewer::Next::Continue)) => {}
+            Some(ended) => self.end(event_loop, ended.map(drop)),
+        }
+    }
+
+    /// The surface must go while its display is still connected.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.viewer = None;
+    }
+}

@@ -1,0 +1,154 @@
+//! Files on disk or inside the binary.
+
+use crate::text::{TextFile, nearest};
+use include_dir::{Dir, include_dir};
+use miette::{Context, IntoDiagnostic, Result, bail, miette};
+use std::{
+    borrow::Cow,
+    fmt, fs,
+    io::Write,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+pub const MAX_FILE_BYTES: u64 = 2 << 30;
+
+pub static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum FilePath {
+    Disk(PathBuf),
+    /// Relative to `assets/`.
+    BuiltIn(PathBuf),
+}
+
+/// Changes whenever a file is saved.
+pub type Stamp = Option<(SystemTime, u64)>;
+
+impl FilePath {
+    pub fn path(&self) -> &Path {
+        let (Self::Disk(path) | Self::BuiltIn(path)) = self;
+        path
+    }
+
+    /// In lower case.
+    pub fn extension(&self) -> String {
+        self.path().extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// The file that this one means by `written`.
+    pub fn sibling(&self, written: &str) -> Result<Self> {
+        // Windows would open a path with two leading slashes on another machine.
+        if written.contains("://") || written.replace('\\', "/").starts_with("//") {
+            bail!(help = "download it, and name the local file", "`{written}` is a network address");
+        }
+        let path = self.path().parent().unwrap_or(Path::new("")).join(written);
+        Ok(match self {
+            Self::Disk(_) => Self::Disk(path),
+            Self::BuiltIn(_) => Self::BuiltIn(path),
+        })
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        let Self::Disk(path) = self else { return None };
+        let metadata = fs::metadata(path).ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
+
+    pub fn read(&self) -> Result<Cow<'static, [u8]>> {
+        let path = match self {
+            Self::Disk(path) => path,
+            Self::BuiltIn(path) => {
+                let file = ASSETS.get_file(path).ok_or_else(|| miette!("there is no built-in file {self}"))?;
+                return Ok(file.contents().into());
+            }
+        };
+        let metadata = fs::metadata(path).map_err(|error| {
+            let neighbors = fs::read_dir(folder_of(path)).into_iter().flatten().flatten().take(1000);
+            let names: Vec<_> = neighbors.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+            let typed = path.file_name().unwrap_or_default().to_string_lossy();
+            let help = nearest(&typed, names.iter().map(String::as_str))
+                .map_or("a path in a file is relative to that file".into(), |name| format!("did you mean `{name}`?"));
+            miette!(help = help, "cannot read {self}: {error}")
+        })?;
+        // A pipe or a device could be read for ever.
+        if !metadata.is_file() {
+            bail!("cannot read {self}: it is not a regular file");
+        }
+        if metadata.len() > MAX_FILE_BYTES {
+            bail!("{self} is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30);
+        }
+        Ok(fs::read(path).map_err(|error| miette!("cannot read {self}: {error}"))?.into())
+    }
+
+    /// UTF-8, or UTF-16 after a byte-order mark.
+    pub fn read_text(&self) -> Result<TextFile> {
+        Ok(TextFile { name: self.to_string(), text: encoding_rs::UTF_8.decode(&self.read()?).0.into_owned() })
+    }
+}
+
+impl fmt::Display for FilePath {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.path().display().fmt(formatter)
+    }
+}
+
+/// The folder that holds `path`, which is `.` for a bare file name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Replaces `path` in one step, so that a crash or a full disk leaves the old file whole.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        // Renaming onto a link would replace the link instead of its target.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let existing = fs::metadata(&target).ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return fs::write(&target, bytes);
+        }
+        if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+            return Err(std::io::Error::other("it is read-only"));
+        }
+        let mut file = tempfile::Builder::new().make_in(folder_of(&target), |path| fs::File::create_new(path))?;
+        file.write_all(bytes)?;
+        if let Some(metadata) = existing {
+            file.as_file().set_permissions(metadata.permissions())?;
+            file.as_file().sync_all()?;
+        }
+        file.persist(&target).map(drop).map_err(|failure| failure.error)
+    };
+    write().into_diagnostic().wrap_err_with(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes a folder that holds `files`, whole or not at all. It must not exist yet.
+pub fn write_new_folder(folder: &Path, files: &[(PathBuf, Cow<[u8]>)]) -> Result<()> {
+    if fs::symlink_metadata(folder).is_ok() {
+        bail!(help = "choose another name", "{} already exists, and was left as it is", folder.display());
+    }
+    let write = || {
+        fs::create_dir_all(folder_of(folder))?;
+        let scratch = tempfile::tempdir_in(folder_of(folder))?;
+        let draft = scratch.path().join("draft");
+        for (name, bytes) in files {
+            fs::create_dir_all(folder_of(&draft.join(name)))?;
+            fs::write(draft.join(name), bytes)?;
+        }
+        fs::rename(draft, folder)
+    };
+    write().into_diagnostic().wrap_err_with(|| format!("cannot write {}", folder.display()))
+}
+
+/// `frame.png` with the suffix `hill` is `frame-hill.png`. A suffix may be a user's text, and never changes the folder.
+pub fn with_suffix(path: &Path, suffix: impl fmt::Display) -> PathBuf {
+    let suffix = suffix.to_string().replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_");
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{suffix}"));
+    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+}
+
+/// `path`, or the first of `path-2`, `path-3` and so on that is free.
+pub fn unused_path(path: &Path) -> PathBuf {
+    let candidates = [path.to_owned()].into_iter().chain((2..u32::MAX).map(|number| with_suffix(path, number)));
+    candidates.into_iter().find(|candidate| fs::symlink_metadata(candidate).is_err()).unwrap_or_default()
+}

@@ -1,0 +1,109 @@
+//! The forward base pass over opaque surfaces, and the draws that the shadow pass shares with it.
+
+use super::sky;
+use crate::{
+    render::{
+        frame::Frame,
+        tables::{CAMERA, Draw},
+        world::{roles::Role, shard::Group},
+    },
+    vulkan::{Commands, DescriptorSet, Load, Rendering, Use},
+};
+use miette::Result;
+
+/// Drivers reset a GPU that spends about two seconds on one submission. Even a slow one draws this in less.
+const TRIANGLES_PER_SUBMISSION: usize = 16_000_000;
+
+#[derive(PartialEq)]
+pub enum Start {
+    Clear,
+    Keep,
+}
+
+pub fn attachments<'a>(frame: &Frame<'a>, start: Start) -> Rendering<'a> {
+    let load = |value| if start == Start::Clear { Load::Clear(value) } else { Load::Keep };
+    let background = sky::background(frame).unwrap_or_default().extend(1.0).into();
+    let (color, depth) =
+        (frame.targets.color.attachment(load(background)), frame.targets.depth.attachment(load([0.0; 4])));
+    Rendering { color: Some(color), depth: Some(depth), ..Default::default() }
+}
+
+pub fn record(frame: &Frame, commands: &mut Commands, start: Start) -> Result<()> {
+    commands.labelled("Opaque", |commands| {
+        commands.prepare([frame.world.shadow_map.image.used_as(Use::GraphicsRead)]);
+        commands.render(attachments(frame, start), |commands| {
+            draw_groups(frame, commands, Role::Forward, CAMERA, |group| group.is_opaque)
+        })
+    })
+}
+
+/// Binds all that a draw with this material needs, but for its vertices.
+pub fn bind_material(
+    frame: &Frame,
+    commands: &mut Commands,
+    material: usize,
+    role: Role,
+    copies: &DescriptorSet,
+    constants: &impl bytemuck::Pod,
+) {
+    let material = &frame.world.materials[material];
+    commands.bind(material.pipeline(role), &[&frame.world.set, &frame.targets.set, copies, &material.set], constants);
+}
+
+/// One indirect draw call for each material, whatever the number of copies.
+pub fn draw_groups(
+    frame: &Frame,
+    commands: &mut Commands,
+    role: Role,
+    view: u32,
+    is_wanted: impl Fn(&Group) -> bool,
+) -> Result<()> {
+    let mut unsubmitted_triangles = 0;
+    for shard in &frame.world.shards {
+        for group in shard.groups.iter().filter(|group| is_wanted(group)) {
+            let bind = |commands: &mut Commands| {
+                let constants = Draw { view, culled: u32::from(!frame.settings.reference) };
+                bind_material(frame, commands, group.material, role, &shard.set, &constants);
+                frame.world.meshes.bind(commands);
+                if role == Role::Caster {
+                    super::shadows::set_slope_bias(commands);
+                }
+            };
+            commands.labelled(&frame.world.materials[group.material].name, |commands| {
+                bind(commands);
+                if frame.settings.reference {
+                    return draw_every_copy(frame, commands, group, bind, &mut unsubmitted_triangles);
+                }
+                commands.draw_indexed_indirect(&shard.draws, group.draws.clone());
+                Ok(())
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// The plain way.
+fn draw_every_copy(
+    frame: &Frame,
+    commands: &mut Commands,
+    group: &Group,
+    bind: impl Fn(&mut Commands),
+    unsubmitted_triangles: &mut usize,
+) -> Result<()> {
+    for (piece, copies) in &group.pieces {
+        let piece = &frame.world.meshes.pieces[*piece];
+        let triangles = (piece.indices[0].y as usize / 3).max(1);
+        let copies_at_once = (TRIANGLES_PER_SUBMISSION / triangles).max(1);
+        for first in copies.clone().step_by(copies_at_once) {
+            let copies = first..copies.end.min(first + copies_at_once as u32);
+            *unsubmitted_triangles += triangles * copies.len();
+            commands.draw_indexed(piece.band(0), piece.first_vertex, copies);
+            if *unsubmitted_triangles >= TRIANGLES_PER_SUBMISSION / 2 {
+                commands.split_submission()?;
+                bind(commands);
+                *unsubmitted_triangles = 0;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! How to draw, as opposed to what.
+
+use clap::ValueEnum;
+use glam::UVec2;
+
+/// A way of saving work that can be switched off, to measure what it buys.
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Technique {
+    /// Drop copies outside the view
+    Frustum,
+    /// Drop copies behind the large ones
+    Occlusion,
+    /// Draw small copies with fewer triangles
+    Lod,
+    /// Remove faces that are buried inside a prefab
+    HiddenFaces,
+    /// Draw copies of a few pixels in compute
+    Splats,
+    /// Weigh the smallest splats by their area
+    AreaSplats,
+    /// Keep the cascades between frames
+    KeptShadows,
+}
+
+/// `glsl/stages/debug.glsl` knows these by number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum)]
+pub enum DebugView {
+    #[default]
+    Shaded,
+    Normals,
+    TangentLight,
+    #[value(alias = "uv")]
+    Uvs,
+    #[value(alias = "shadow-term")]
+    Shadow,
+    Cascades,
+    ShadowMap,
+    Lod,
+    Overdraw,
+    Wireframe,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub size: UVec2,
+    pub samples: u32,
+    /// The plain way: no technique at all, and no compute before the forward pass.
+    pub reference: bool,
+    pub off: Vec<Technique>,
+    pub debug: DebugView,
+}
+
+impl Settings {
+    pub fn uses(&self, technique: Technique) -> bool {
+        !self.reference && !self.off.contains(&technique)
+    }
+}

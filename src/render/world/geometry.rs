@@ -1,0 +1,133 @@
+//! Merges meshes that share a material into one list of vertices, with a list of triangles for each band.
+
+use super::{detail, hidden_faces::Solid};
+use crate::{render::tables::BANDS, scene::mesh::Mesh, vulkan::VertexStream};
+use ash::vk::Format;
+use by_address::ByAddress;
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use rayon::prelude::*;
+use std::{mem::offset_of, ops::Range, sync::Arc};
+
+/// In its mesh's own space, which is where a shader expects it. `part` finds the mesh's matrix.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Vertex {
+    pub position: Vec3,
+    normal: [i16; 4],
+    tangent: [i16; 4],
+    uv: Vec2,
+    color: [u16; 4],
+    pub part: u32,
+}
+
+impl Vertex {
+    pub const STREAM: VertexStream = VertexStream {
+        stride: size_of::<Self>(),
+        attributes: &[
+            (Format::R32G32B32_SFLOAT, offset_of!(Self, position)),
+            (Format::R16G16B16A16_SNORM, offset_of!(Self, normal)),
+            (Format::R16G16B16A16_SNORM, offset_of!(Self, tangent)),
+            (Format::R32G32_SFLOAT, offset_of!(Self, uv)),
+            (Format::R16G16B16A16_UNORM, offset_of!(Self, color)),
+            (Format::R32_UINT, offset_of!(Self, part)),
+        ],
+    };
+
+    fn new(mesh: &Mesh, index: usize, part: u32) -> Self {
+        let signed = |vector: Vec4| (vector * 32767.0).round().to_array().map(|number| number as i16);
+        let normal = mesh.normals[index];
+        let tangent = mesh.tangents.get(index).copied().unwrap_or_else(|| normal.any_orthogonal_vector().extend(-1.0));
+        let color = mesh
+            .colors
+            .get(index)
+            .map_or([u16::MAX; 4], |color| (color * 65535.0).round().to_array().map(|c| c as u16));
+        let (normal, tangent) = (signed(normal.extend(0.0)), signed(tangent));
+        Self { position: mesh.positions[index], normal, tangent, uv: mesh.uvs[index], color, part }
+    }
+}
+
+/// A mesh in a model, in a form that can be a cache's key.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Placed {
+    pub mesh: ByAddress<Arc<Mesh>>,
+    transform: [u32; 16],
+    /// Its row in the table of parts.
+    pub part: u32,
+}
+
+impl Placed {
+    pub fn new(mesh: &Arc<Mesh>, transform: Mat4, part: usize) -> Self {
+        Self { mesh: ByAddress(mesh.clone()), transform: bytemuck::cast(transform), part: part as u32 }
+    }
+
+    pub fn transform(&self) -> Mat4 {
+        bytemuck::cast(self.transform)
+    }
+
+    pub fn positions(&self) -> Vec<Vec3> {
+        let transform = self.transform();
+        self.mesh.positions.iter().map(|&position| transform.transform_point3(position)).collect()
+    }
+
+    /// A mirror turns triangles inside out, so they are turned back.
+    pub fn triangles(&self) -> Vec<[u32; 3]> {
+        let is_mirrored = self.transform().determinant() < 0.0;
+        self.mesh
+            .indices
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] })
+            .collect()
+    }
+}
+
+/// Everything that a [`Geometry`] depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pub meshes: Vec<Placed>,
+    /// The model's other meshes that could bury faces of these.
+    pub covers: Vec<Placed>,
+    /// The bits of the model's radius, which turns pixels into distances. `None` makes no levels of detail.
+    pub radius: Option<u32>,
+    pub needs_vertices: bool,
+}
+
+pub struct Geometry {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    /// Neighbouring bands often have the same range.
+    pub bands: [Range<u32>; BANDS],
+}
+
+impl Geometry {
+    pub fn new(recipe: &Recipe) -> Self {
+        let solids: Vec<Solid> = recipe.covers.iter().filter_map(Solid::new).collect();
+        let levels_of = |placed: &Placed| match recipe.radius.map(f32::from_bits) {
+            Some(radius) => detail::levels(placed, &solids, radius, recipe.needs_vertices),
+            None => vec![(0, placed.triangles().into_flattened())],
+        };
+        let levels: Vec<Vec<detail::Level>> = recipe.meshes.par_iter().map(levels_of).collect();
+
+        let (mut vertices, mut first_vertices) = (Vec::new(), Vec::new());
+        for Placed { mesh, part, .. } in &recipe.meshes {
+            first_vertices.push(vertices.len() as u32);
+            vertices.par_extend((0..mesh.positions.len()).into_par_iter().map(|index| Vertex::new(mesh, index, *part)));
+        }
+        let (mut indices, mut range) = (Vec::new(), 0..0);
+        let bands = std::array::from_fn(|band| {
+            if levels.iter().flatten().any(|(first_band, _)| *first_band == band) {
+                let start = indices.len() as u32;
+                for (levels, first_vertex) in levels.iter().zip(&first_vertices) {
+                    let current = levels.iter().rfind(|(first_band, _)| *first_band <= band);
+                    indices
+                        .extend(current.into_iter().flat_map(|(_, indices)| indices).map(|index| index + first_vertex));
+                }
+                range = start..indices.len() as u32;
+            }
+            range.clone()
+        });
+        Self { vertices, indices, bands }
+    }
+}

@@ -1,0 +1,70 @@
+//! Finds the faces of a prefab that are buried in, or pressed against, another of its parts.
+//! Only convex parts count as cover: for those the answer is exact and quick, and prefabs are mostly made of them.
+
+use super::geometry::Placed;
+use crate::scene::mesh::Bounds;
+use glam::{Vec3, Vec4};
+
+const MOST_SOLID_TRIANGLES: usize = 1000;
+/// As a share of a solid's size.
+const TOLERANCE: f32 = 1e-5;
+
+/// A closed, convex part.
+pub struct Solid {
+    part: u32,
+    planes: Vec<Vec4>,
+    bounds: Bounds,
+    tolerance: f32,
+}
+
+impl Solid {
+    pub fn new(placed: &Placed) -> Option<Self> {
+        if placed.mesh.indices.len() > 3 * MOST_SOLID_TRIANGLES {
+            return None;
+        }
+        let positions = placed.positions();
+        let bounds: Bounds = positions.iter().copied().collect();
+        let plane_of = |triangle: [u32; 3]| {
+            let [a, b, c] = triangle.map(|index| positions[index as usize]);
+            (b - a).cross(c - a).try_normalize().map(|normal| normal.extend(-normal.dot(a)))
+        };
+        let planes = placed.triangles().into_iter().filter_map(plane_of).collect();
+        let solid = Self { part: placed.part, planes, bounds, tolerance: TOLERANCE * bounds.size().length() };
+        let is_convex = positions.iter().all(|&position| solid.depth_of(position) >= -solid.tolerance);
+        let has_an_inside = solid.holds(positions.iter().sum::<Vec3>() / positions.len() as f32, 8.0);
+        (is_convex && has_an_inside && has_no_open_edge(placed, &positions)).then_some(solid)
+    }
+
+    /// How far inside a point is.
+    fn depth_of(&self, point: Vec3) -> f32 {
+        self.planes.iter().map(|plane| -plane.dot(point.extend(1.0))).fold(f32::MAX, f32::min)
+    }
+
+    fn holds(&self, point: Vec3, margin: f32) -> bool {
+        self.bounds.distance_to(point) <= self.tolerance && self.depth_of(point) >= margin * self.tolerance
+    }
+}
+
+/// In a closed surface, every edge is also walked the other way.
+fn has_no_open_edge(placed: &Placed, positions: &[Vec3]) -> bool {
+    // Adding 0 turns -0 into 0.
+    let place = |index: u32| (positions[index as usize] + 0.0).to_array().map(f32::to_bits);
+    let edges = placed.triangles().into_iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+    let edges: std::collections::HashSet<_> = edges.map(|edge| edge.map(place)).collect();
+    !edges.is_empty() && edges.iter().all(|&[from, to]| edges.contains(&[to, from]))
+}
+
+/// The indices of the triangles that can be seen from outside.
+pub fn visible_triangles(placed: &Placed, positions: &[Vec3], triangles: &[[u32; 3]], solids: &[Solid]) -> Vec<u32> {
+    // A face that only touches its cover is hidden from the front. From behind, its own part must hide it.
+    let is_solid = !solids.is_empty() && Solid::new(placed).is_some();
+    let is_hidden = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|index| positions[index as usize]);
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        solids.iter().filter(|solid| solid.part != placed.part).any(|solid| {
+            let (step, margin) = if is_solid { (normal * 4.0 * solid.tolerance, -1.0) } else { (Vec3::ZERO, 1.0) };
+            [a, b, c].iter().all(|&corner| solid.holds(corner + step, margin))
+        })
+    };
+    triangles.iter().filter(|triangle| !is_hidden(triangle)).flatten().copied().collect()
+}

@@ -1,0 +1,132 @@
+//! A material's pipelines: its shader's stages and render state, fitted to each pass that can draw it.
+
+use super::{
+    geometry::Vertex,
+    impostors::{CELL_STREAM, LIGHTMAP_FORMAT, SHAPE_FORMAT},
+};
+use crate::{
+    render::{
+        layouts::Layouts,
+        settings::DebugView,
+        targets::{DEPTH_FORMAT, SPLAT_LAYER_FORMAT, color_format},
+    },
+    scene::color::ColorSpace,
+    shader::{
+        Shader,
+        compile::Stage,
+        header::{Cull, Factor, RenderState, ZTest},
+    },
+    vulkan::{DepthState, GraphicsDesc, Pipeline},
+};
+use ash::vk;
+use by_address::ByAddress;
+use miette::Result;
+use std::sync::Arc;
+
+/// The passes that a material can be drawn in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Forward,
+    OverSplats,
+    Caster,
+    BakeShape,
+    BakeLight,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct PipelineKey {
+    pub shader: ByAddress<Arc<Shader>>,
+    pub state: RenderState,
+    pub role: Role,
+    pub samples: u32,
+    pub color_space: ColorSpace,
+    pub debug: DebugView,
+}
+
+pub fn pipeline(layouts: &Layouts, key: &PipelineKey) -> Result<Pipeline> {
+    let PipelineKey { shader, state, role, debug, .. } = key;
+    let nearest_wins = Some(DepthState { format: DEPTH_FORMAT, compare: vk::CompareOp::GREATER_OR_EQUAL, write: true });
+    let forward = GraphicsDesc {
+        vertex: shader.spirv(Stage::ForwardVertex),
+        fragment: Some(shader.spirv(Stage::ForwardFragment)),
+        variant: *debug as u32,
+        streams: &[Vertex::STREAM],
+        cull: match state.cull {
+            Cull::Back => vk::CullModeFlags::BACK,
+            Cull::Front => vk::CullModeFlags::FRONT,
+            Cull::Off => vk::CullModeFlags::NONE,
+        },
+        wireframe: *debug == DebugView::Wireframe,
+        shadow_caster: false,
+        samples: key.samples,
+        color: Some(color_format(key.color_space)),
+        blend: match debug {
+            DebugView::Shaded => state.blend.map(|factors| factors.map(blend_factor)),
+            DebugView::Overdraw => Some([vk::BlendFactor::ONE; 2]),
+            _ => None,
+        },
+        depth: Some(DepthState { format: DEPTH_FORMAT, compare: reversed_compare(state.z_test), write: state.z_write }),
+    };
+    let offscreen = GraphicsDesc { samples: 1, wireframe: false, blend: None, depth: nearest_wins, ..forward };
+    let bake =
+        GraphicsDesc { vertex: shader.spirv(Stage::BakeVertex), streams: &[Vertex::STREAM, CELL_STREAM], ..offscreen };
+    let (discards, fragment) = (shader.traits.discards(), |stage| Some(shader.spirv(stage)));
+    let desc = match role {
+        Role::Forward => forward,
+        Role::OverSplats => GraphicsDesc {
+            fragment: fragment(Stage::OverSplatsFragment),
+            samples: 1,
+            color: Some(SPLAT_LAYER_FORMAT),
+            depth: None,
+            ..forward
+        },
+        Role::Caster => GraphicsDesc {
+            vertex: shader.spirv(Stage::CasterVertex),
+            fragment: fragment(Stage::CasterFragment).filter(|_| discards),
+            variant: discards.into(),
+            shadow_caster: true,
+            color: None,
+            ..offscreen
+        },
+        Role::BakeShape => {
+            GraphicsDesc { fragment: fragment(Stage::BakeShapeFragment), color: Some(SHAPE_FORMAT), ..bake }
+        }
+        Role::BakeLight => GraphicsDesc {
+            fragment: fragment(Stage::BakeLightFragment),
+            cull: vk::CullModeFlags::NONE,
+            color: Some(LIGHTMAP_FORMAT),
+            depth: None,
+            ..bake
+        },
+    };
+    let layout = &layouts.materials[shader.header.textures().count()].1;
+    Pipeline::graphics(&format!("{}: {role:?}", shader.name), layout, &desc)
+}
+
+/// ShaderLab's "less" means nearer, and with reversed Z nearer is greater.
+fn reversed_compare(test: ZTest) -> vk::CompareOp {
+    match test {
+        ZTest::Less => vk::CompareOp::GREATER,
+        ZTest::LEqual => vk::CompareOp::GREATER_OR_EQUAL,
+        ZTest::Equal => vk::CompareOp::EQUAL,
+        ZTest::GEqual => vk::CompareOp::LESS_OR_EQUAL,
+        ZTest::Greater => vk::CompareOp::LESS,
+        ZTest::NotEqual => vk::CompareOp::NOT_EQUAL,
+        ZTest::Always => vk::CompareOp::ALWAYS,
+    }
+}
+
+fn blend_factor(factor: Factor) -> vk::BlendFactor {
+    match factor {
+        Factor::Zero => vk::BlendFactor::ZERO,
+        Factor::One => vk::BlendFactor::ONE,
+        Factor::SrcColor => vk::BlendFactor::SRC_COLOR,
+        Factor::SrcAlpha => vk::BlendFactor::SRC_ALPHA,
+        Factor::DstColor => vk::BlendFactor::DST_COLOR,
+        Factor::DstAlpha => vk::BlendFactor::DST_ALPHA,
+        Factor::OneMinusSrcColor => vk::BlendFactor::ONE_MINUS_SRC_COLOR,
+        Factor::OneMinusSrcAlpha => vk::BlendFactor::ONE_MINUS_SRC_ALPHA,
+        Factor::OneMinusDstColor => vk::BlendFactor::ONE_MINUS_DST_COLOR,
+        Factor::OneMinusDstAlpha => vk::BlendFactor::ONE_MINUS_DST_ALPHA,
+    }
+}

@@ -1,0 +1,151 @@
+//! The files behind a scene, read in parallel and kept until they change.
+
+use super::{
+    copies::Copies,
+    image::Image,
+    import::{ModelFile, read_image, read_model, with_tangents},
+    mesh::Mesh,
+    primitives::primitive,
+};
+use crate::{
+    file::{FilePath, Stamp},
+    memo::Memo,
+    shader::Shader,
+};
+use by_address::ByAddress;
+use miette::{Report, Result, miette};
+use rayon::prelude::*;
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+pub trait Asset: Sized + Send + Sync {
+    /// Adds to `also_read` the other files that the result depends on.
+    fn read(file: &FilePath, also_read: &mut Vec<FilePath>) -> Result<Self>;
+}
+
+impl Asset for Image {
+    fn read(file: &FilePath, _: &mut Vec<FilePath>) -> Result<Self> {
+        read_image(file)
+    }
+}
+
+impl Asset for Shader {
+    fn read(file: &FilePath, also_read: &mut Vec<FilePath>) -> Result<Self> {
+        Shader::from_file(file, also_read)
+    }
+}
+
+impl Asset for ModelFile {
+    fn read(file: &FilePath, also_read: &mut Vec<FilePath>) -> Result<Self> {
+        read_model(file).inspect(|model| also_read.extend_from_slice(&model.dependencies))
+    }
+}
+
+struct Entry<T> {
+    /// An error is handed out once, so that a failure is never remembered.
+    result: Result<Arc<T>, Option<Report>>,
+    stamps: Vec<(FilePath, Stamp)>,
+    /// Whether the scene being loaded has asked for it, and so has already checked the stamps.
+    current: bool,
+}
+
+pub struct Shelf<T>(HashMap<FilePath, Entry<T>>);
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<T: Asset> Shelf<T> {
+    /// Reads, in parallel, those of `files` that are new or have changed.
+    pub fn prefetch(&mut self, files: impl IntoIterator<Item = FilePath>) {
+        let is_fresh = |entry: &mut Entry<T>| {
+            entry.current |= entry.result.is_ok() && entry.stamps.iter().all(|(file, stamp)| file.stamp() == *stamp);
+            entry.current
+        };
+        let stale: HashSet<_> = files.into_iter().filter(|file| !self.0.get_mut(file).is_some_and(is_fresh)).collect();
+        let read = |file: FilePath| {
+            // Stamped before reading, so that a save during the read shows as a change.
+            let (mut stamps, mut also_read) = (vec![(file.clone(), file.stamp())], Vec::new());
+            let result = T::read(&file, &mut also_read).map(Arc::new).map_err(Some);
+            stamps.extend(also_read.into_iter().map(|other| (other.clone(), other.stamp())));
+            (file, Entry { result, stamps, current: true })
+        };
+        self.0.par_extend(stale.into_par_iter().map(read));
+    }
+
+    pub fn get(&mut self, file: &FilePath) -> Result<Arc<T>> {
+        self.prefetch([file.clone()]);
+        let result = self.0.get_mut(file).map(|entry| entry.result.as_mut());
+        match result {
+            Some(Ok(asset)) => Ok(asset.clone()),
+            failed => {
+                Err(failed.and_then(|error| error.err()?.take()).unwrap_or_else(|| miette!("cannot read {file}")))
+            }
+        }
+    }
+
+    fn files(&self) -> impl Iterator<Item = &FilePath> {
+        self.0.values().flat_map(|entry| &entry.stamps).map(|(file, _)| file)
+    }
+
+    /// After a failed load, what was not reached may be wanted again once the mistake is mended.
+    fn end_load(&mut self, succeeded: bool) {
+        self.0.retain(|_, entry| std::mem::take(&mut entry.current) || !succeeded);
+    }
+}
+
+#[derive(Default)]
+pub struct Assets {
+    pub images: Shelf<Image>,
+    pub shaders: Shelf<Shader>,
+    pub models: Shelf<ModelFile>,
+    /// By a description of everything that they are made from.
+    pub copies: Memo<String, Arc<Copies>>,
+    /// Files that the latest load read by itself: the scene and its CSV files.
+    pub other_files: Vec<FilePath>,
+    built_in_shaders: Memo<String, Arc<Shader>>,
+    strips: Memo<Vec<[u8; 4]>, Arc<Image>>,
+    primitives: Memo<&'static str, Arc<Mesh>>,
+    tangents: Memo<ByAddress<Arc<Mesh>>, Arc<Mesh>>,
+}
+
+impl Assets {
+    pub fn built_in_shader(&mut self, name: &str) -> Result<Arc<Shader>> {
+        self.built_in_shaders.get(name.to_lowercase(), || Shader::built_in(name).map(Arc::new))
+    }
+
+    /// An image one pixel high.
+    pub fn strip(&mut self, name: &str, pixels: Vec<[u8; 4]>) -> Result<Arc<Image>> {
+        let (name, width) = (name.into(), pixels.len() as u32);
+        self.strips.get(pixels.clone(), || Ok(Arc::new(Image { name, width, height: 1, pixels })))
+    }
+
+    pub fn primitive(&mut self, name: &'static str) -> Result<Arc<Mesh>> {
+        self.primitives.get(name, || primitive(name).map(Arc::new).ok_or_else(|| miette!("unknown mesh `{name}`")))
+    }
+
+    pub fn with_tangents(&mut self, meshes: &[ByAddress<Arc<Mesh>>]) -> Result<Vec<Arc<Mesh>>> {
+        self.tangents.get_all(meshes, |mesh| Ok(Arc::new(with_tangents(mesh))))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &FilePath> {
+        self.images.files().chain(self.shaders.files()).chain(self.models.files()).chain(&self.other_files)
+    }
+
+    pub fn end_load(&mut self, succeeded: bool) {
+        self.images.end_load(succeeded);
+        self.shaders.end_load(succeeded);
+        self.models.end_load(succeeded);
+        if succeeded {
+            self.copies.sweep();
+            self.built_in_shaders.sweep();
+            self.strips.sweep();
+            self.primitives.sweep();
+            self.tangents.sweep();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! A model's copies, put in an order where each run of 64 are neighbours, so that culling can drop them together.
+
+use super::{instance::Instance, mesh::Bounds};
+use glam::Vec4;
+use rayon::prelude::*;
+
+pub const CLUSTER_SIZE: usize = 64;
+
+pub struct Copies {
+    pub instances: Vec<Instance>,
+    /// One for each [`CLUSTER_SIZE`] instances.
+    pub clusters: Vec<Spread>,
+    pub whole: Spread,
+}
+
+/// The range of values among some copies. Each pair is the least and the greatest.
+#[derive(Clone, Copy, Debug)]
+pub struct Spread {
+    pub positions: Bounds,
+    pub scales: [f32; 2],
+    pub scales_squared: f32,
+    pub yaws: [f32; 2],
+    pub factors: [Vec4; 2],
+}
+
+impl Spread {
+    const EMPTY: Self = Self {
+        positions: Bounds { low: glam::Vec3::MAX, high: glam::Vec3::MIN },
+        scales: [f32::MAX, 0.0],
+        scales_squared: 0.0,
+        yaws: [f32::MAX, 0.0],
+        factors: [Vec4::MAX, Vec4::MIN],
+    };
+
+    fn of(copy: &Instance) -> Self {
+        Self {
+            positions: Bounds { low: copy.position, high: copy.position },
+            scales: [copy.scale; 2],
+            scales_squared: copy.scale * copy.scale,
+            yaws: [copy.yaw; 2],
+            factors: [copy.factors(); 2],
+        }
+    }
+
+    fn union(self, other: Self) -> Self {
+        let widen = |a: [f32; 2], b: [f32; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        Self {
+            positions: self.positions.union(other.positions),
+            scales: widen(self.scales, other.scales),
+            scales_squared: self.scales_squared + other.scales_squared,
+            yaws: widen(self.yaws, other.yaws),
+            factors: [self.factors[0].min(other.factors[0]), self.factors[1].max(other.factors[1])],
+        }
+    }
+}
+
+impl Copies {
+    pub fn new(mut instances: Vec<Instance>) -> Self {
+        split(&mut instances);
+        let spread = |cluster: &[Instance]| cluster.iter().map(Spread::of).fold(Spread::EMPTY, Spread::union);
+        let clusters: Vec<Spread> = instances.par_chunks(CLUSTER_SIZE).map(spread).collect();
+        Self { whole: clusters.iter().copied().fold(Spread::EMPTY, Spread::union), instances, clusters }
+    }
+}
+
+/// Halves the copies across their longest side, again and again: a k-d tree, with only its order kept.
+fn split(copies: &mut [Instance]) {
+    if copies.len() <= CLUSTER_SIZE {
+        return;
+    }
+    // A few dozen copies tell which side is longest nearly as well as all of them.
+    let sample: Bounds = copies.iter().step_by(copies.len() / 61).map(|copy| copy.position).collect();
+    let axis = sample.size().max_position();
+    let middle = copies.len().div_ceil(CLUSTER_SIZE) / 2 * CLUSTER_SIZE;
+    copies.select_nth_unstable_by(middle, |a, b| a.position[axis].total_cmp(&b.position[axis]));
+    let (low, high) = copies.split_at_mut(middle);
+    rayon::join(|| split(low), || split(high));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::Vec3;
+
+    #[test]
+    fn clusters_keep_every_copy_bound_them_and_are_compact() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for count in [0, 1, 64, 65, 10_000] {
+            let numbered = |part| Instance {
+                part,
+                ..Instance::new(Vec3::new(rng.f32(), 0.0, rng.f32()), 0.0, 1.0, Vec3::ONE, 1.0)
+            };
+            let copies = Copies::new((0..count).map(numbered).collect());
+            let mut numbers: Vec<u32> = copies.instances.iter().map(|copy| copy.part).collect();
+            numbers.sort_unstable();
+            assert!(numbers.into_iter().eq(0..count));
+            for (cluster, spread) in copies.instances.chunks(CLUSTER_SIZE).zip(&copies.clusters) {
+                assert!(cluster.iter().all(|copy| spread.positions.distance_to(copy.position) == 0.0));
+            }
+            let area: f32 =
+                copies.clusters.iter().map(|spread| spread.positions.size()).map(|size| size.x * size.z).sum();
+            assert!(area <= 1.0, "{count} copies' clusters overlap");
+        }
+    }
+}

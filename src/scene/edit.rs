@@ -1,0 +1,76 @@
+//! Changes to a scene's values. `--set` and the inspector both make them, and saving writes them into the file.
+
+use crate::text::TextFile;
+use miette::{IntoDiagnostic, Result, bail, miette};
+use std::str::FromStr;
+use toml_edit::{DocumentMut, Item, Key, Table, Value};
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    /// Keys from the top of the file down. A number picks from a list, counting from 0.
+    pub path: Vec<String>,
+    pub value: Value,
+}
+
+impl FromStr for Edit {
+    type Err = String;
+
+    /// `KEY=VALUE`. A shell eats quotes and brackets are a chore, so both may be left out.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let wrong = "write it as KEY=VALUE, such as material.wood._AoTu=2";
+        let (key, value) = text.split_once('=').ok_or(wrong)?;
+        let path = Key::parse(key).map_err(|_| wrong)?.iter().map(|key| key.get().into()).collect();
+        let value = value.trim();
+        let parsed = value.parse().ok().or_else(|| format!("[{value}]").parse().ok().filter(|_| value.contains(',')));
+        Ok(Self { path, value: parsed.unwrap_or_else(|| value.into()) })
+    }
+}
+
+impl Edit {
+    pub fn apply(&self, root: &mut Item) -> Result<()> {
+        let cannot = |why: &str| miette!("cannot set `{}`: {why}", self.path.join("."));
+        let mut item = root;
+        for step in &self.path {
+            if item.is_none() {
+                let mut table = Table::new();
+                table.set_implicit(true);
+                *item = Item::Table(table);
+            }
+            item = match (item.as_table_like(), step.parse::<usize>()) {
+                (Some(table), _) => {
+                    let spelling = table.iter().map(|(key, _)| key).find(|key| key.eq_ignore_ascii_case(step));
+                    let spelling = spelling.unwrap_or(step).to_owned();
+                    &mut item[&spelling]
+                }
+                (None, Ok(index)) => {
+                    item.get_mut(index).ok_or_else(|| cannot(&format!("there is no entry {index}")))?
+                }
+                (None, Err(_)) => {
+                    return Err(cannot(&format!(
+                        "what comes before `{step}` is not a table; for a list, give a number from 0"
+                    )));
+                }
+            };
+        }
+        // The decor is the spacing and the comment after the value.
+        let mut value = self.value.clone();
+        if let Some(old) = item.as_value() {
+            *value.decor_mut() = old.decor().clone();
+        }
+        *item = Item::Value(value);
+        Ok(())
+    }
+}
+
+/// The text of `file` with `edits` made, and its comments, order and line ends as they were.
+pub fn edited_text(file: &TextFile, edits: &[Edit]) -> Result<String> {
+    let mut document: DocumentMut = file.text.parse().into_diagnostic()?;
+    for edit in edits {
+        edit.apply(document.as_item_mut())?;
+    }
+    let text = document.to_string();
+    if text.parse::<DocumentMut>().is_err() {
+        bail!("these edits would not leave {} valid", file.name);
+    }
+    Ok(if file.text.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text })
+}

@@ -1,0 +1,49 @@
+//! Decoded images, and how a material reads them.
+
+use glam::Vec2;
+use std::sync::Arc;
+
+pub const MAX_IMAGE_SIDE: u32 = 16384;
+
+#[derive(Debug)]
+pub struct Image {
+    pub name: String,
+    pub width: u32,
+    pub height: u32,
+    /// RGBA, bottom row first: UV (0,0) is the bottom-left corner.
+    pub pixels: Vec<[u8; 4]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Clamp,
+    Mirror,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Filter {
+    Point,
+    Bilinear,
+    #[default]
+    Trilinear,
+}
+
+#[derive(Clone, Debug)]
+pub struct Texture {
+    pub image: Arc<Image>,
+    pub tiling: Vec2,
+    pub offset: Vec2,
+    /// Along u and along v.
+    pub wrap: [Wrap; 2],
+    pub filter: Filter,
+    pub flip_green: bool,
+}
+
+impl Texture {
+    pub fn new(image: Arc<Image>) -> Self {
+        let (wrap, filter) = Default::default();
+        Self { image, tiling: Vec2::ONE, offset: Vec2::ZERO, wrap, filter, flip_green: false }
+    }
+}

@@ -1,0 +1,140 @@
+//! GLSL to SPIR-V. build.rs and the running program both use this.
+
+use super::{header::Header, traits::Traits};
+use crate::text::TextFile;
+use miette::{IntoDiagnostic, Report, Result, bail, miette};
+use rayon::prelude::*;
+use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
+use std::{cell::RefCell, sync::LazyLock};
+
+const DEEPEST_INCLUDE: usize = 32;
+
+/// Starting glslang takes as long as several shaders do, so it is kept running.
+static COMPILER: LazyLock<shaderc::Result<Compiler>> = LazyLock::new(Compiler::new);
+
+/// Finds an include, given the name of the file that asks for it and the name that it asks for.
+pub type Includes<'a> = &'a (dyn Fn(&str, &str) -> Option<TextFile> + Sync);
+
+/// Where the renderer's own includes are looked for.
+pub const LIBRARY_FOLDERS: [&str; 3] = ["include", "stages", "passes"];
+
+/// The files of `glsl/stages/` that wrap a material, in the order of [`Stage::FILES`].
+#[derive(Clone, Copy, Debug)]
+pub enum Stage {
+    ForwardFragment,
+    ForwardVertex,
+    OverSplatsFragment,
+    CasterVertex,
+    CasterFragment,
+    BakeVertex,
+    BakeShapeFragment,
+    BakeLightFragment,
+    Probe,
+}
+
+impl Stage {
+    pub const FILES: [&str; 9] = [
+        "forward.frag",
+        "forward.vert",
+        "over_splats.frag",
+        "caster.vert",
+        "caster.frag",
+        "bake.vert",
+        "bake_shape.frag",
+        "bake_light.frag",
+        "probe.vert",
+    ];
+}
+
+/// The SPIR-V of each [`Stage`] but the probe, and what the probe showed.
+pub fn compile_material(file: &TextFile, header: &Header, includes: Includes) -> Result<(Vec<Vec<u8>>, Traits)> {
+    let with_material = |from: &str, name: &str| match name {
+        "material properties" => Some(TextFile { name: "properties (generated)".into(), text: header.declarations() }),
+        "material code" => Some(TextFile { name: file.name.clone(), text: header.code.clone() }),
+        _ => includes(from, name),
+    };
+    let stages: Vec<_> = Stage::FILES
+        .par_iter()
+        .map(|&name| {
+            let stage = includes("", name).ok_or_else(|| miette!("glsl/stages/{name} is missing"))?;
+            let is_probe = name == Stage::FILES[Stage::Probe as usize];
+            compile(&stage, &Options { optimize: is_probe, material: Some(file), define: None }, &with_material)
+        })
+        .collect();
+    let mut stages = stages.into_iter().collect::<Result<Vec<_>>>()?;
+    let traits = Traits::infer(&stages.remove(Stage::Probe as usize))?;
+    if traits.moves_vertices() && header.displacement.is_none() {
+        let line = file.text.lines().position(|line| line.contains("vert(")).map_or(1, |index| index + 1);
+        let error = miette!(
+            help = "add a line such as `Displacement abs(_Height)` under Properties: the farthest that a vertex \
+                moves, in the mesh's own units. Culling needs it",
+            "this shader moves vertices, and does not say how far"
+        );
+        return Err(file.locate_line(line, &error));
+    }
+    Ok((stages, traits))
+}
+
+#[derive(Default)]
+pub struct Options<'a> {
+    /// Off for whatever runs, so that RenderDoc shows the names in the source. Drivers optimise anyway.
+    pub optimize: bool,
+    pub define: Option<&'a str>,
+    /// The file to blame for a mistake that only shows in the code around it.
+    pub material: Option<&'a TextFile>,
+}
+
+pub fn compile(file: &TextFile, wanted: &Options, includes: Includes) -> Result<Vec<u8>> {
+    let kind = match file.name.rsplit('.').next() {
+        Some("vert") => ShaderKind::Vertex,
+        Some("frag") => ShaderKind::Fragment,
+        Some("comp") => ShaderKind::Compute,
+        _ => bail!("{} is not a .vert, .frag or .comp file", file.name),
+    };
+    let included = RefCell::new(vec![file.clone()]);
+    let mut options = CompileOptions::new().into_diagnostic()?;
+    // The SPIR-V of Vulkan 1.3 would need two more device features, and brings nothing that is used here.
+    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+    options.set_generate_debug_info();
+    if wanted.optimize {
+        options.set_optimization_level(OptimizationLevel::Performance);
+    }
+    if let Some(name) = wanted.define {
+        options.add_macro_definition(name, None);
+    }
+    options.set_include_callback(|name, _, from, depth| {
+        if depth > DEEPEST_INCLUDE {
+            return Err(format!("`{name}` includes itself"));
+        }
+        let found = includes(from, name).ok_or_else(|| format!("cannot find `{name}`"))?;
+        included.borrow_mut().push(found.clone());
+        Ok(ResolvedInclude { resolved_name: found.name, content: found.text.replace('\0', " ") })
+    });
+    let compiler = COMPILER.as_ref().map_err(|error| miette!("cannot start shaderc: {error}"))?;
+    match compiler.compile_into_spirv(&file.text, kind, &file.name, "main", Some(&options)) {
+        Ok(spirv) => Ok(spirv.as_binary_u8().to_vec()),
+        Err(shaderc::Error::CompilationError(_, log)) => Err(first_error(&log, &included.borrow(), wanted.material)),
+        Err(error) => bail!("{}: {error}", wanted.material.unwrap_or(file).name),
+    }
+}
+
+/// The later errors are mostly echoes of the first.
+fn first_error(log: &str, files: &[TextFile], material: Option<&TextFile>) -> Report {
+    let entry = log.lines().find(|entry| entry.contains("error")).unwrap_or(log);
+    let located = material.into_iter().chain(files).find_map(|file| {
+        let (line, cause) = entry.strip_prefix(&file.name)?.strip_prefix(':')?.split_once(": error: ")?;
+        Some((file, line.parse().ok()?, cause.trim_start_matches("'' : ").trim()))
+    });
+    let is_ours = |file: &TextFile| file.name.starts_with("glsl/stages/") || file.name.ends_with("(generated)");
+    match (located, material) {
+        (Some((file, line, cause)), _) if material.is_none() || !is_ours(file) => {
+            file.locate_line(line, &miette!("{cause}"))
+        }
+        (_, Some(material)) => {
+            let help = "a shader defines `struct v2f` with a `vec4 pos`, `v2f vert(appdata v)` and \
+                `vec4 frag(v2f i)`, closes its braces, and leaves the names of the includes alone";
+            material.locate_line(1, &miette!(help = help, "the code around this shader does not compile: {entry}"))
+        }
+        (_, None) => miette!("{log}"),
+    }
+}

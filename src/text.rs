@@ -1,0 +1,63 @@
+//! Text files, and errors that point into them.
+
+use miette::{LabeledSpan, MietteDiagnostic, NamedSource, Report, miette};
+use std::{fmt::Display, ops::Range};
+
+#[derive(Clone, Debug)]
+pub struct TextFile {
+    pub name: String,
+    pub text: String,
+}
+
+impl TextFile {
+    /// Like [`Self::locate`], for a whole line. The first is 1.
+    pub fn locate_line(&self, line: usize, error: &Report) -> Report {
+        let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let indent = self.text[start..].len() - self.text[start..].trim_start_matches([' ', '\t']).len();
+        self.locate(start + indent..self.text.len(), error)
+    }
+
+    /// Puts `FILE:LINE:` before the causes of `error`, and shows the bytes of `span` under them.
+    pub fn locate(&self, span: Range<usize>, error: &Report) -> Report {
+        let start = self.text.floor_char_boundary(span.start);
+        let line = 1 + self.text[..start].matches('\n').count();
+        let line_end = self.text[start..].find(['\r', '\n']).map_or(self.text.len(), |length| start + length);
+        let line_start = self.text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let mut located = MietteDiagnostic::new(format!("{}:{line}: {error:#}", self.name));
+        located.help = error.help().map(|help| help.to_string());
+        if line_end - line_start > 400 {
+            return located.into();
+        }
+        let label = LabeledSpan::underline(start..span.end.clamp(start, line_end));
+        Report::new(located.with_label(label)).with_source_code(NamedSource::new(&self.name, self.text.clone()))
+    }
+}
+
+/// The name that `typed` is most likely a slip for, if any is close.
+pub fn nearest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.to_lowercase().chars().take(100).collect();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        strsim::jaro_winkler(&typed, &name) + strsim::normalized_damerau_levenshtein(&typed, &name)
+    };
+    let best = valid.into_iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.filter(|&(likeness, _)| likeness > 1.2).map(|(_, name)| name)
+}
+
+/// A hint for a name that is not among `valid`: the nearest one, or else the choice.
+pub fn suggest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+    let valid: Vec<&str> = valid.into_iter().collect();
+    match nearest(typed, valid.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None if valid.is_empty() => "there are none to choose from".into(),
+        None => format!("choose from: {}", valid[..valid.len().min(30)].join(", ")),
+    }
+}
+
+/// Puts `place` before the message of `error`, and keeps its remedy.
+pub fn within(place: impl Display, error: Report) -> Report {
+    match error.help() {
+        Some(help) => miette!(help = help.to_string(), "{place}: {error:#}"),
+        None => miette!("{place}: {error:#}"),
+    }
+}

@@ -1,0 +1,95 @@
+//! The GPUs in this machine, and choosing one.
+
+use super::{
+    Doing, Instance, Surface,
+    instance::{GET_A_DRIVER, version},
+};
+use ash::vk;
+use miette::{Result, miette};
+use std::fmt;
+
+pub struct Adapter {
+    pub(super) raw: vk::PhysicalDevice,
+    pub name: String,
+    pub properties: vk::PhysicalDeviceProperties,
+    pub features: vk::PhysicalDeviceFeatures,
+    pub(super) queue_family: u32,
+    /// 0 if the queue has no clock.
+    pub(super) timestamp_bits: u32,
+    /// What Goldvale needs and this device does not have.
+    lacks: Option<&'static str>,
+}
+
+impl Adapter {
+    /// Best first.
+    pub fn all(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Self>> {
+        let devices = match unsafe { instance.raw.enumerate_physical_devices() } {
+            // What the loader says when every installed driver is for hardware that is not here.
+            Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+            devices => devices.doing("list the devices")?,
+        };
+        let mut adapters: Vec<_> = devices.into_iter().map(|raw| Self::describe(instance, raw, surface)).collect();
+        adapters.sort_by_key(|adapter| match adapter.properties.device_type {
+            vk::PhysicalDeviceType::DISCRETE_GPU => 0,
+            vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
+            vk::PhysicalDeviceType::CPU => 3,
+            _ => 2,
+        });
+        Ok(adapters)
+    }
+
+    /// The best usable device with `wanted` in its name.
+    pub fn choose(instance: &Instance, wanted: Option<&str>, surface: Option<&Surface>) -> Result<Self> {
+        let adapters = Self::all(instance, surface)?;
+        let found: String = adapters.iter().map(|adapter| format!("\nfound: {adapter}")).collect();
+        // Mesa's software driver is known as lavapipe, but its device is named llvmpipe.
+        let part_of_name = wanted.unwrap_or_default().to_lowercase().replace("lavapipe", "llvmpipe");
+        let fits = |adapter: &Self| adapter.lacks.is_none() && adapter.name.to_lowercase().contains(&part_of_name);
+        adapters.into_iter().find(fits).ok_or_else(|| match wanted {
+            Some(name) => {
+                miette!(help = "give --device part of a device's name", "no usable device is named `{name}`{found}")
+            }
+            None => miette!(help = GET_A_DRIVER, "no usable Vulkan driver was found{found}"),
+        })
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
+    fn describe(instance: &Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Self {
+        let properties = unsafe { instance.raw.get_physical_device_properties(raw) };
+        let features = unsafe { instance.raw.get_physical_device_features(raw) };
+        let families = unsafe { instance.raw.get_physical_device_queue_family_properties(raw) };
+        let family = (0..).zip(families).find(|(index, family)| {
+            family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
+                && surface.is_none_or(|surface| surface.can_show(raw, *index))
+        });
+        let needs = [
+            (properties.api_version >= vk::API_VERSION_1_3, "Vulkan 1.3"),
+            (family.is_some(), "a queue that can draw here"),
+            (features.multi_draw_indirect == vk::TRUE, "multiDrawIndirect"),
+            (features.draw_indirect_first_instance == vk::TRUE, "drawIndirectFirstInstance"),
+            (features.depth_clamp == vk::TRUE, "depthClamp"),
+            (features.depth_bias_clamp == vk::TRUE, "depthBiasClamp"),
+        ];
+        let (queue_family, family) = family.unwrap_or_default();
+        Self {
+            raw,
+            name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into(),
+            properties,
+            features,
+            queue_family,
+            timestamp_bits: family.timestamp_valid_bits,
+            lacks: needs.into_iter().find(|(met, _)| !met).map(|(_, need)| need),
+        }
+    }
+}
+
+impl fmt::Display for Adapter {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let (kind, version) = (self.properties.device_type, version(self.properties.api_version));
+        write!(formatter, "{} ({kind:?}, Vulkan {version})", self.name)?;
+        self.lacks.map_or(Ok(()), |need| write!(formatter, ", which lacks {need}"))
+    }
+}

@@ -39,10 +39,11 @@ layout(set = 0, binding = 1) uniform Engine {
     View views[6];                  // the two cameras, then the four cascades
     mat4 clipToRelative;
     mat4 relativeToSun;             // a rotation: x and y run across the shadow map, z along the rays
+    mat4 clipToSun;
     vec4 cascadeLookup[4];          // xyz: the camera's place in the shadow map; w: UV per unit
     vec4 cascadeEnds;
     vec4 skyZenith;                 // w: cloud cover
-    vec4 skyHorizon;
+    vec4 skyHorizon;                // w: 0 for a plain background of this colour
     vec3 origin;                    // of the scene, in the world
     float shadowStrength;
     vec3 cameraForward;

@@ -13,13 +13,13 @@ struct Piece {
     uint unused;
 };
 
-// A piece has a draw for each band or, if it has fewer copies than there are bands, for each copy.
+// A piece has a draw for each of its levels of detail or, if it has fewer copies than levels, for each copy.
 struct DrawSlot {
     uvec2 tally;
     uint piece;
-    uint bandOrCopy;
-    uint perCopy;
-    uint unused;
+    uint firstBand;
+    uint endBand;
+    uint onlyCopy;                  // all ones in a draw for a level
 };
 
 struct VkDrawIndexedIndirectCommand {
@@ -38,14 +38,18 @@ layout(set = 2, binding = 8) writeonly buffer Draws { VkDrawIndexedIndirectComma
 void main() {
     if (gl_GlobalInvocationID.x >= cull.drawCount) return;
     DrawSlot slot = slots[gl_GlobalInvocationID.x];
-    uint verdict = slot.perCopy != 0 ? verdicts[slot.bandOrCopy] : packVerdict(slot.bandOrCopy, 0);
-    uint band = min(verdict >> 8, BANDS - 1);
-    uint first = tallyBefore(slot.tally.x + band * slot.tally.y);
-    uint count = tallyBefore(slot.tally.x + (band + 1) * slot.tally.y) - first;
+    uint verdict = 0;
+    if (slot.onlyCopy != ~0u) {
+        verdict = verdicts[slot.onlyCopy];
+        slot.firstBand = min(verdict >> 8, BANDS - 1);
+        slot.endBand = slot.firstBand + 1;
+    }
+    uint first = tallyBefore(slot.tally.x + slot.firstBand * slot.tally.y);
+    uint count = tallyBefore(slot.tally.x + slot.endBand * slot.tally.y) - first;
     // The verdict is stale if the whole cluster was dropped, but then the count is 0 anyway.
-    if (slot.perCopy != 0) count = min(count, uint(verdict >> 8 != CULLED));
+    if (slot.onlyCopy != ~0u) count = min(count, uint(verdict >> 8 != CULLED));
 
-    uvec2 indices = pieces[slot.piece].indices[band];
+    uvec2 indices = pieces[slot.piece].indices[slot.firstBand];
     draws[gl_GlobalInvocationID.x] = VkDrawIndexedIndirectCommand(
         indices.y, count, indices.x, pieces[slot.piece].firstVertex, count > 0 ? first + (verdict & 0xff) : 0);
 }

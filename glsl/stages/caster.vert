@@ -7,7 +7,7 @@
 layout(constant_id = 0) const bool DISCARDS = false;
 
 void main() {
-    placeCopy();
+    placeCopy(draw.view);
     v2f o = vert(readVertex());
     float texelSize = 1.0 / engine.views[draw.view].pixelsPerUnit;
     gl_Position = o.pos + relativeToClip * vec4(shadowCasterOffset(UnityObjectToWorldNormal(NORMAL), texelSize), 0);

@@ -11,12 +11,12 @@ layout(push_constant) uniform Draw {
 } draw;
 
 // Returns the copy's level of detail.
-uint placeCopy() {
+uint placeCopy(uint view) {
     uint entry = gl_InstanceIndex;
     if (draw.culled != 0) entry = visible[entry];
     uint copy = bitfieldExtract(entry, 0, LEVEL_SHIFT);
-    placeObject(instances[copy], PART, engine.views[draw.view].position);
-    relativeToClip = engine.views[draw.view].relativeToClip;
+    placeObject(instances[copy], PART, engine.views[view].position);
+    relativeToClip = engine.views[view].relativeToClip;
     copyFactors = vec4(_CopyTint, _CopyBump);
     copyPartAndShadows = uvec3(copy, PART, receivesShadows);
     return entry >> LEVEL_SHIFT;

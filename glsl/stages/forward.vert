@@ -4,12 +4,12 @@
 #include "debug.glsl"
 
 void main() {
-    uint level = placeCopy();
+    uint level = placeCopy(CAMERA);
     interpolated = vert(readVertex());
     gl_Position = interpolated.pos;
 
     // Going back from clip space finds where the vertex ended up, however vert() moved it.
-    sunSpace = mat3(engine.relativeToSun) * (engine.clipToRelative * gl_Position).xyz;
+    sunSpace = (engine.clipToSun * gl_Position).xyz;
     // A simplified surface may lie just inside its own caster, so it looks for shadows a pixel nearer the sun.
     if (level > 0) sunSpace.z -= gl_Position.w / engine.views[CAMERA].pixelsPerUnit;
     debugValue = DEBUG_VIEW == SHADED ? vec3(0) : debugVertex(readVertex(), level);

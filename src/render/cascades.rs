@@ -17,8 +17,9 @@ const SPLITS: [f32; CASCADES] = [1.0 / 15.0, 1.0 / 5.0, 7.0 / 15.0, 1.0];
 const SCROLL_STEP: f64 = 64.0;
 /// The sphere's radius in texels: half the map, less half a step and room for the filter.
 const RADIUS_TEXELS: f64 = (MAP_SIZE / 2) as f64 - SCROLL_STEP / 2.0 - 4.0;
-/// The depth range, in radii. Its middle must also move in steps, and a long range makes those rare.
-const DEPTH_RADII: f64 = 64.0;
+/// The depth range, in radii. When its middle takes a step the cascade is drawn afresh, so it is as long as
+/// 16 bits allow: each of them is then an eighth of a texel.
+const DEPTH_RADII: f64 = 8.0;
 pub const DEPTH_PER_UV: f32 = (MAP_SIZE as f64 / RADIUS_TEXELS / DEPTH_RADII) as f32;
 
 #[derive(Clone, Copy)]

@@ -58,6 +58,8 @@ impl Frame<'_> {
         }
         commands.pass("Shadow caster", |commands| shadows::record(self, commands))?;
 
+        let transparent = transparent::in_drawing_order(self);
+        let behind_transparent = transparent::area_covered(self, &transparent);
         commands.labelled("Forward base", |commands| {
             if self.settings.uses(Technique::Occlusion) {
                 // What is large on the screen hides the most, so it goes first, and the rest is tested against it.
@@ -74,16 +76,17 @@ impl Frame<'_> {
                 }
                 commands.timed("Opaque", |commands| forward::record(self, commands, forward::Start::Clear))?;
             }
-            if sky::background(self).is_none() {
-                commands.pass("Sky", |commands| sky::record(self, commands));
-            }
             if self.has_splats() {
                 commands.pass("Splats", |commands| splats::record(self, commands));
             }
-            commands.pass("Transparent", |commands| transparent::record(self, commands))
+            if !transparent.is_empty() {
+                commands.pass("Sky", |commands| sky::record(self, commands, behind_transparent));
+                commands.pass("Transparent", |commands| transparent::record(self, commands, &transparent))?;
+            }
+            Result::<()>::Ok(())
         })?;
 
-        commands.pass("Resolve", |commands| resolve::record(self, commands));
+        commands.pass("Resolve", |commands| resolve::record(self, commands, behind_transparent));
         Ok(())
     }
 

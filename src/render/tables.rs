@@ -39,7 +39,8 @@ gpu_structs! {
     }
     View { relative_to_clip: Mat4, planes: [Vec4; 6], kept: Vec4, position: Vec3, pixels_per_unit: f32 }
     Engine {
-        views: [View; 2 + CASCADES], clip_to_relative: Mat4, relative_to_sun: Mat4, cascade_lookup: [Vec4; CASCADES],
+        views: [View; 2 + CASCADES], clip_to_relative: Mat4, relative_to_sun: Mat4, clip_to_sun: Mat4,
+        cascade_lookup: [Vec4; CASCADES],
         cascade_ends: Vec4, sky_zenith: Vec4, sky_horizon: Vec4, origin: Vec3, shadow_strength: f32,
         camera_forward: Vec3, perspective: f32, splat_range: Vec2, depth_from_distance: Vec2, caster_bias: Vec2,
         shadow_depth_per_uv: f32, count_copies: u32,
@@ -54,7 +55,7 @@ gpu_structs! {
         unused: UVec2,
     }
     Piece { indices: [UVec2; BANDS], first_vertex: u32, unused: u32 }
-    DrawSlot { tally: UVec2, piece: u32, band_or_copy: u32, per_copy: u32, unused: u32 }
+    DrawSlot { tally: UVec2, piece: u32, first_band: u32, end_band: u32, only_copy: u32 }
     Impostor {
         tint_low: Vec3, scale: f32, tint_high: Vec3, bump: f32, bins: UVec3, first_average: u32, yaws: Vec2,
         heights: Vec2, variant_size: UVec2, lightmap_size: Vec2, first_row: u32, variants_across: u32, unused: UVec2,
@@ -64,6 +65,7 @@ gpu_structs! {
         splats: u32, area_splats: u32,
     }
     Draw { view: u32, culled: u32 }
+    Resolve { painted: [u32; 4], has_splats: u32 }
     Bake { model: u32, lighting: u32 }
 }
 
@@ -90,7 +92,8 @@ mod tests {
 
     #[test]
     fn every_field_and_array_stride_matches_the_spirv() {
-        let shaders = ["splat_areas.comp", "write_draws.comp", "lambert.forward.vert", "lambert.bake.vert"];
+        let shaders =
+            ["splat_areas.comp", "write_draws.comp", "resolve.comp", "lambert.forward.vert", "lambert.bake.vert"];
         let modules = shaders.map(|name| rspirv::dr::load_bytes(spirv(name)).unwrap());
         let plain = |name: &str| name.replace('_', "").to_lowercase();
         for &(name, size, fields) in super::LAYOUTS.iter().chain([&INSTANCE]) {

@@ -4,6 +4,7 @@ use super::{
     cascades::{DEPTH_PER_UV, relative_to_sun},
     frame::Frame,
     passes::splats::LARGEST_SPLAT_PIXELS,
+    settings::DebugView,
     tables::{Engine, UnityPerFrame},
     view::Projection,
 };
@@ -63,14 +64,19 @@ pub fn engine(frame: &Frame) -> Engine {
     let culling =
         frame.shot.frozen.map_or(projection.view, |camera| Projection::new(&camera, frame.targets.desc.size).view);
     let [first, second, third, fourth] = frame.cascades.each_ref().map(|cascade| cascade.view);
+    let background = if frame.settings.debug == DebugView::Shaded { environment.background } else { Some(Vec3::ZERO) };
     Engine {
         views: [projection.view, culling, first, second, third, fourth],
         clip_to_relative: projection.clip_to_relative,
         relative_to_sun: relative_to_sun(&frame.sun),
+        clip_to_sun: relative_to_sun(&frame.sun) * projection.clip_to_relative,
         cascade_lookup: frame.cascades.each_ref().map(|cascade| cascade.lookup),
         cascade_ends: frame.cascades.each_ref().map(|cascade| cascade.end).into(),
         sky_zenith: environment.color_space.decode(environment.sky.zenith).extend(environment.sky.clouds),
-        sky_horizon: environment.color_space.decode(environment.sky.horizon).extend(1.0),
+        sky_horizon: environment
+            .color_space
+            .decode(background.unwrap_or(environment.sky.horizon))
+            .extend(background.is_none().into()),
         origin: frame.world.origin.as_vec3(),
         shadow_strength: frame.sun.shadow_strength,
         camera_forward: projection.forward,

@@ -38,8 +38,9 @@ impl<'a> Library<'a> {
         let properties = entries.iter().flatten().filter(|entry| entry.key.starts_with('_'));
         let texts = properties
             .flat_map(|&entry| if entry.is_table() { entry.entries().unwrap_or_default() } else { vec![entry] });
-        let images =
-            texts.filter(|node| node.text().is_ok_and(|text| text.contains('.'))).filter_map(|node| node.path().ok());
+        let images = texts
+            .filter(|node| node.is_text() && node.text().is_ok_and(|text| text.contains('.')))
+            .filter_map(|node| node.path().ok());
         let (shaders, images): (Vec<_>, Vec<_>) = (shaders.collect(), images.collect());
         rayon::join(|| assets.shaders.prefetch(shaders), || assets.images.prefetch(images));
 

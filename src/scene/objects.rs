@@ -169,7 +169,9 @@ impl<'a, 'b> Flattener<'a, 'b> {
 
 fn local_transform(object: &Fields) -> Result<DMat4> {
     let angles = object.or("rotation", DVec3::ZERO, Node::vector)?.map(f64::to_radians);
-    let scale = object.or("scale", DVec3::ONE, |node| node.number().map(DVec3::splat).or_else(|_| node.vector()))?;
+    let scale = object.or("scale", DVec3::ONE, |node| {
+        if node.is_number() { node.number().map(DVec3::splat) } else { node.vector() }
+    })?;
     let rotation = DQuat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
     Ok(DMat4::from_scale_rotation_translation(scale, rotation, object.or("position", DVec3::ZERO, Node::vector)?))
 }

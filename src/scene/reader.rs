@@ -78,6 +78,14 @@ impl<'a> Node<'a> {
         self.table().is_some()
     }
 
+    pub fn is_number(&self) -> bool {
+        self.value().is_some_and(|value| value.is_float() || value.is_integer())
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.value().is_some_and(Value::is_str)
+    }
+
     pub fn is_list(&self) -> bool {
         self.value().is_some_and(Value::is_array)
     }
@@ -188,9 +196,9 @@ impl<'a> Node<'a> {
 
     pub fn color(self) -> Result<Vec4> {
         let wrong = || self.expected("a colour: three or four numbers, or \"#rrggbb\"");
-        let color = match self.list().map(|list| list.len()) {
-            Ok(3) => self.vector()?.as_vec3().extend(1.0),
-            Ok(4) => glam::DVec4::from(self.numbers()?).as_vec4(),
+        let color = match self.value().and_then(Value::as_array).map(|list| list.len()) {
+            Some(3) => self.vector()?.as_vec3().extend(1.0),
+            Some(4) => glam::DVec4::from(self.numbers()?).as_vec4(),
             _ => self.text().ok().and_then(parse_hex).ok_or_else(wrong)?,
         };
         if color.max_element() > BRIGHTEST {

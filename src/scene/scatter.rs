@@ -52,7 +52,7 @@ impl<'a> Recipe<'a> {
     pub fn read(table: &Fields<'a>, origin: DVec3, assets: &mut Assets) -> Result<Self> {
         let factor = Node::between(-MAX_FACTOR, MAX_FACTOR);
         let tint = |node: Node<'a>| {
-            if node.number().is_ok() { Node::between(0.0, MAX_FACTOR)(node).map(Vec3::splat) } else { node.rgb() }
+            if node.is_number() { Node::between(0.0, MAX_FACTOR)(node).map(Vec3::splat) } else { node.rgb() }
         };
         let variation = Variation {
             seed: table.or("seed", 0, |node| node.whole(1_000_000_000))? as u64,
@@ -145,15 +145,15 @@ impl Variation {
 
 /// `[low, high]`, or one value for both.
 fn read_range<'a, T: Copy>(node: Node<'a>, read: impl Fn(Node<'a>) -> Result<T>) -> Result<[T; 2]> {
-    match node.list().as_deref() {
-        Ok(&[low, high]) => Ok([read(low)?, read(high)?]),
+    match node.is_list().then(|| node.list()).transpose()?.as_deref() {
+        Some(&[low, high]) => Ok([read(low)?, read(high)?]),
         _ => Ok([read(node)?; 2]),
     }
 }
 
 fn read_clearings(node: Node) -> Result<Vec<[DVec2; 2]>> {
     let mut rectangles = node.list()?;
-    if rectangles.first().is_some_and(|first| first.number().is_ok()) {
+    if rectangles.first().is_some_and(Node::is_number) {
         rectangles = vec![node];
     }
     if rectangles.len() > MOST_CLEARINGS {

@@ -10,6 +10,8 @@ pub enum Load {
     Keep,
     /// A colour, or a depth in the first number.
     Clear([f32; 4]),
+    /// Whatever is not drawn will not be read.
+    Discard,
 }
 
 #[derive(Clone, Copy)]
@@ -136,6 +138,7 @@ fn attachment_info(attachment: Attachment, next: Use) -> vk::RenderingAttachment
     let (load, float32) = match attachment.load {
         Load::Keep => (vk::AttachmentLoadOp::LOAD, [0.0; 4]),
         Load::Clear(value) => (vk::AttachmentLoadOp::CLEAR, value),
+        Load::Discard => (vk::AttachmentLoadOp::DONT_CARE, [0.0; 4]),
     };
     vk::RenderingAttachmentInfo::default()
         .image_view(attachment.view.raw)

@@ -1,9 +1,9 @@
 //! The forward base pass over opaque surfaces, and the draws that the shadow pass shares with it.
 
-use super::sky;
 use crate::{
     render::{
         frame::Frame,
+        settings::DebugView,
         tables::{CAMERA, Draw},
         world::{roles::Role, shard::Group},
     },
@@ -14,17 +14,21 @@ use miette::Result;
 /// Drivers reset a GPU that spends about two seconds on one submission. Even a slow one draws this in less.
 const TRIANGLES_PER_SUBMISSION: usize = 16_000_000;
 
-#[derive(PartialEq)]
 pub enum Start {
     Clear,
     Keep,
 }
 
 pub fn attachments<'a>(frame: &Frame<'a>, start: Start) -> Rendering<'a> {
-    let load = |value| if start == Start::Clear { Load::Clear(value) } else { Load::Keep };
-    let background = sky::background(frame).unwrap_or_default().extend(1.0).into();
-    let (color, depth) =
-        (frame.targets.color.attachment(load(background)), frame.targets.depth.attachment(load([0.0; 4])));
+    let [color, depth] = match start {
+        Start::Keep => [Load::Keep; 2],
+        // Overdraw adds to what is there, and a capture is easier to read against black.
+        Start::Clear if frame.shot.complete || frame.settings.debug == DebugView::Overdraw => {
+            [Load::Clear([0.0; 4]); 2]
+        }
+        Start::Clear => [Load::Discard, Load::Clear([0.0; 4])],
+    };
+    let (color, depth) = (frame.targets.color.attachment(color), frame.targets.depth.attachment(depth));
     Rendering { color: Some(color), depth: Some(depth), ..Default::default() }
 }
 

@@ -43,7 +43,7 @@ impl Pipelines {
             (&SPLATS, settings.uses(Technique::Splats) && !scene.scatters.is_empty()),
             (&CULLING, !settings.reference),
             (&PYRAMID, settings.uses(Technique::Occlusion)),
-            (&["sky.frag"], scene.environment.background.is_none()),
+            (&["sky.frag"], scene.materials.iter().any(|material| !material.state.is_opaque())),
             (&["show_shadow_map.comp"], settings.debug == DebugView::ShadowMap),
             (&["resolve.comp"], true),
         ];

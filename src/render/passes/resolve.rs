@@ -1,14 +1,16 @@
-//! Makes the finished picture from the forward pass's samples and the splat layer.
+//! Makes the finished picture from the forward pass's samples, the sky and the splat layer.
+//! `painted` is where the sky is already drawn.
 
+use super::sky::Area;
 use crate::{
-    render::{frame::Frame, settings::DebugView},
+    render::{frame::Frame, settings::DebugView, tables::Resolve},
     vulkan::{
         Commands,
         Use::{ComputeRead, ComputeWrite},
     },
 };
 
-pub fn record(frame: &Frame, commands: &mut Commands) {
+pub fn record(frame: &Frame, commands: &mut Commands, painted: Area) {
     let targets = frame.targets;
     let shader = if frame.settings.debug == DebugView::ShadowMap {
         commands.prepare([frame.world.shadow_map.image.used_as(ComputeRead)]);
@@ -18,10 +20,12 @@ pub fn record(frame: &Frame, commands: &mut Commands) {
     };
     commands.prepare([
         targets.color.used_as(ComputeRead),
+        targets.depth.used_as(ComputeRead),
         targets.splat_layer.used_as(ComputeRead),
         targets.splat_cover.used_as(ComputeRead),
         targets.picture.used_as(ComputeWrite),
     ]);
-    commands.bind(&frame.pipelines[shader], &[&frame.world.set, &targets.set], &u32::from(frame.has_splats()));
+    let constants = Resolve { painted: bytemuck::cast(painted), has_splats: frame.has_splats().into() };
+    commands.bind(&frame.pipelines[shader], &[&frame.world.set, &targets.set], &constants);
     commands.dispatch(targets.pixel_groups());
 }

@@ -6,7 +6,6 @@ use crate::{
         cascades::{DEPTH_PER_UV, MAP_SIZE},
         frame::Frame,
         tables::{CASCADES, FIRST_CASCADE},
-        targets::DEPTH_FORMAT,
         world::roles::Role,
     },
     vulkan::{Attachment, Commands, Device, Image, ImageDesc, ImageView, Load, Rendering, Sampler},
@@ -16,6 +15,7 @@ use glam::UVec2;
 use miette::Result;
 use std::sync::Arc;
 
+pub const FORMAT: vk::Format = vk::Format::D16_UNORM;
 /// The filter reaches a texel and a half each way, and across that a slanted face must stay behind itself.
 const SLOPE_BIAS_TEXELS: f32 = 1.7;
 /// A face seen edge-on would otherwise be pushed so far that light leaked under it.
@@ -30,7 +30,7 @@ pub struct ShadowMap {
 impl ShadowMap {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
-        let desc = ImageDesc::new(UVec2::splat(MAP_SIZE as u32), DEPTH_FORMAT, usage);
+        let desc = ImageDesc::new(UVec2::splat(MAP_SIZE as u32), FORMAT, usage);
         let image = Image::new(device, "Shadow map", ImageDesc { layers: Some(CASCADES as u32), ..desc })?;
         let layers = (0..CASCADES as u32).map(|layer| image.slice(&format!("Cascade {layer}"), 0, layer));
         let info = vk::SamplerCreateInfo::default()

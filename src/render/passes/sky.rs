@@ -1,10 +1,10 @@
-//! The sky. As in Unity it follows the opaque surfaces, so that only the pixels left over are shaded.
+//! The sky, or the plain background. The resolve puts it into whichever samples are left empty, which saves
+//! both clearing the colour attachment and drawing the sky. Only transparent surfaces need it there sooner.
 
 use super::forward::{Start, attachments};
 use crate::{
     render::{
         frame::Frame,
-        settings::DebugView,
         targets::{DEPTH_FORMAT, color_format},
     },
     scene::color::ColorSpace,
@@ -12,18 +12,12 @@ use crate::{
     vulkan::{Commands, DepthState, GraphicsDesc, Pipeline, PipelineLayout},
 };
 use ash::vk;
-use glam::Vec3;
+use glam::UVec2;
 use miette::Result;
 use std::sync::Arc;
 
-/// The plain colour to clear to, if there is no sky.
-pub fn background(frame: &Frame) -> Option<Vec3> {
-    let environment = &frame.world.environment;
-    match frame.settings.debug {
-        DebugView::Shaded => environment.background.map(|color| environment.color_space.decode(color)),
-        _ => Some(Vec3::ZERO),
-    }
-}
+/// The least and the greatest corner of a rectangle of pixels.
+pub type Area = [UVec2; 2];
 
 pub fn pipeline(layout: &Arc<PipelineLayout>, samples: u32, color_space: ColorSpace) -> Result<Pipeline> {
     let desc = GraphicsDesc {
@@ -37,9 +31,10 @@ pub fn pipeline(layout: &Arc<PipelineLayout>, samples: u32, color_space: ColorSp
     Pipeline::graphics("Sky", layout, &desc)
 }
 
-pub fn record(frame: &Frame, commands: &mut Commands) {
+pub fn record(frame: &Frame, commands: &mut Commands, [low, high]: Area) {
     commands.render(attachments(frame, Start::Keep), |commands| {
         commands.bind(&frame.pipelines["sky.frag"], &[&frame.world.set], &());
+        commands.set_scissor(low, high - low);
         commands.draw(0..3, 0..1);
     });
 }

@@ -1,7 +1,10 @@
 //! Surfaces whose drawing order matters: by queue, then far to near. The CPU sorts them in every frame,
 //! which is why their number has a limit of its own.
 
-use super::forward::{Start, attachments, bind_material};
+use super::{
+    forward::{Start, attachments, bind_material},
+    sky::Area,
+};
 use crate::{
     render::{
         frame::Frame,
@@ -9,38 +12,37 @@ use crate::{
         tables::{BANDS, CAMERA, Draw, band_pixels},
         world::{roles::Role, sorted::Surface},
     },
+    scene::mesh::Bounds,
     vulkan::{Commands, Load, Rendering, Use},
 };
+use glam::{UVec2, Vec3};
 use miette::Result;
 
 /// A surface with its band.
 type Visible<'a> = (&'a Surface, usize);
 
-pub fn record(frame: &Frame, commands: &mut Commands) -> Result<()> {
-    let (visible, sorted) = (in_drawing_order(frame), &frame.world.sorted);
-    if visible.is_empty() {
-        return Ok(());
-    }
+pub fn record(frame: &Frame, commands: &mut Commands, visible: &[Visible]) -> Result<()> {
+    let sorted = &frame.world.sorted;
     commands.prepare([sorted.instances.used_as(Use::TransferWrite)]);
     commands.write(&sorted.instances, 0, &visible.iter().map(|(surface, _)| surface.instance).collect::<Vec<_>>())?;
     commands.prepare([
         sorted.instances.used_as(Use::GraphicsRead),
         frame.world.shadow_map.image.used_as(Use::GraphicsRead),
     ]);
-    commands.render(attachments(frame, Start::Keep), |commands| draw(frame, commands, &visible, Role::Forward));
+    commands.render(attachments(frame, Start::Keep), |commands| draw(frame, commands, visible, Role::Forward));
 
     if frame.has_splats() {
         commands.labelled("Over the splats", |commands| {
             commands.prepare([frame.targets.splat_cover.used_as(Use::GraphicsRead)]);
             let rendering =
                 Rendering { color: Some(frame.targets.splat_layer.attachment(Load::Keep)), ..Default::default() };
-            commands.render(rendering, |commands| draw(frame, commands, &visible, Role::OverSplats));
+            commands.render(rendering, |commands| draw(frame, commands, visible, Role::OverSplats));
         });
     }
     Ok(())
 }
 
-fn in_drawing_order<'a>(frame: &Frame<'a>) -> Vec<Visible<'a>> {
+pub fn in_drawing_order<'a>(frame: &Frame<'a>) -> Vec<Visible<'a>> {
     let (projection, view) = (&frame.projection, &frame.projection.view);
     let (culls, simplifies) = (frame.settings.uses(Technique::Frustum), frame.settings.uses(Technique::Lod));
     let planes = view.planes.map(|plane| plane / plane.truncate().length());
@@ -61,6 +63,21 @@ fn in_drawing_order<'a>(frame: &Frame<'a>) -> Vec<Visible<'a>> {
     // A stable sort: at equal distances the scene's order holds, in every frame.
     visible.sort_by(|a, b| a.1.queue.cmp(&b.1.queue).then(b.0.total_cmp(&a.0)));
     visible.into_iter().map(|(_, surface, band)| (surface, band)).collect()
+}
+
+/// A rectangle around them all.
+pub fn area_covered(frame: &Frame, visible: &[Visible]) -> Area {
+    let (view, size) = (&frame.projection.view, frame.targets.desc.size);
+    let around =
+        |(surface, _): &Visible| Bounds::from_iter([surface.center - view.position]).grown(Vec3::splat(surface.radius));
+    let Some(bounds) = visible.iter().map(around).reduce(Bounds::union) else { return Area::default() };
+    let corners = bounds.corners().map(|corner| view.relative_to_clip * corner.extend(1.0));
+    if corners.iter().any(|corner| corner.w <= 0.0) {
+        return [UVec2::ZERO, size];
+    }
+    let on_screen: Bounds = corners.into_iter().map(|corner| corner.truncate() / corner.w).collect();
+    let to_pixels = |ndc: Vec3| (0.5 + 0.5 * ndc.truncate()) * size.as_vec2();
+    [to_pixels(on_screen.low).floor(), to_pixels(on_screen.high).ceil()].map(|corner| corner.as_uvec2().min(size))
 }
 
 /// Neighbours in the order that share their triangles become one instanced draw.

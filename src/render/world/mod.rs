@@ -126,7 +126,7 @@ impl Builder<'_> {
         let key: Vec<_> = geometries.iter().cloned().map(ByAddress).collect();
         let meshes =
             cache.uploads.meshes.get(key.clone(), || Meshes::new(device, self.commands, &key).map(Arc::new))?;
-        let shards = self.shards(models, &mut cache.uploads.instances)?;
+        let shards = self.shards(models, &meshes.pieces, &mut cache.uploads.instances)?;
         let impostors = self.impostors(&all, &by_model)?;
         let materials = self.materials(&self.roles(models, &impostors), &mut cache.uploads.materials)?;
         let shadow_map = cache.shadow_map.get((), || ShadowMap::new(device).map(Arc::new))?;

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     render::{
         layouts::Layouts,
+        passes::shadows,
         settings::DebugView,
         targets::{DEPTH_FORMAT, SPLAT_LAYER_FORMAT, color_format},
     },
@@ -45,7 +46,7 @@ pub struct PipelineKey {
 
 pub fn pipeline(layouts: &Layouts, key: &PipelineKey) -> Result<Pipeline> {
     let PipelineKey { shader, state, role, debug, .. } = key;
-    let nearest_wins = Some(DepthState { format: DEPTH_FORMAT, compare: vk::CompareOp::GREATER_OR_EQUAL, write: true });
+    let nearest_wins = DepthState { format: DEPTH_FORMAT, compare: vk::CompareOp::GREATER_OR_EQUAL, write: true };
     let forward = GraphicsDesc {
         vertex: shader.spirv(Stage::ForwardVertex),
         fragment: Some(shader.spirv(Stage::ForwardFragment)),
@@ -67,7 +68,7 @@ pub fn pipeline(layouts: &Layouts, key: &PipelineKey) -> Result<Pipeline> {
         },
         depth: Some(DepthState { format: DEPTH_FORMAT, compare: reversed_compare(state.z_test), write: state.z_write }),
     };
-    let offscreen = GraphicsDesc { samples: 1, wireframe: false, blend: None, depth: nearest_wins, ..forward };
+    let offscreen = GraphicsDesc { samples: 1, wireframe: false, blend: None, depth: Some(nearest_wins), ..forward };
     let bake =
         GraphicsDesc { vertex: shader.spirv(Stage::BakeVertex), streams: &[Vertex::STREAM, CELL_STREAM], ..offscreen };
     let (discards, fragment) = (shader.traits.discards(), |stage| Some(shader.spirv(stage)));
@@ -85,6 +86,7 @@ pub fn pipeline(layouts: &Layouts, key: &PipelineKey) -> Result<Pipeline> {
             fragment: fragment(Stage::CasterFragment).filter(|_| discards),
             variant: discards.into(),
             shadow_caster: true,
+            depth: Some(DepthState { format: shadows::FORMAT, ..nearest_wins }),
             color: None,
             ..offscreen
         },

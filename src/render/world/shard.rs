@@ -8,7 +8,7 @@ use crate::{
     memo::Memo,
     render::{
         passes::cull::List,
-        tables::{BANDS, Cluster, DrawSlot},
+        tables::{BANDS, Cluster, DrawSlot, Piece},
     },
     scene::{
         copies::{CLUSTER_SIZE, Copies},
@@ -43,6 +43,21 @@ impl Batch<'_> {
     fn tally(&self) -> UVec2 {
         UVec2::new((self.first_cluster * BANDS) as u32, self.clusters.len() as u32)
     }
+
+    /// Even an empty indirect draw has its price, so there are as few as can be.
+    fn slots(&self, index: usize, piece: &Piece) -> Vec<DrawSlot> {
+        let mut slot =
+            DrawSlot { tally: self.tally(), piece: index as u32, first_band: 0, end_band: 0, only_copy: u32::MAX };
+        let levels = piece.indices.chunk_by(PartialEq::eq);
+        if self.instances.len() < levels.clone().count() {
+            return self.instances.clone().map(|only_copy| DrawSlot { only_copy, ..slot }).collect();
+        }
+        let next_level = |bands: &[UVec2]| {
+            (slot.first_band, slot.end_band) = (slot.end_band, slot.end_band + bands.len() as u32);
+            slot
+        };
+        levels.map(next_level).collect()
+    }
 }
 
 /// Draws that can go in one call.
@@ -70,7 +85,7 @@ pub struct Shard {
 }
 
 impl Builder<'_> {
-    pub fn shards(&mut self, models: &[Model], cache: &mut Cache) -> Result<Vec<Shard>> {
+    pub fn shards(&mut self, models: &[Model], table: &[Piece], cache: &mut Cache) -> Result<Vec<Shard>> {
         let mut shards: Vec<Vec<Batch>> = Vec::new();
         let (mut first_piece, mut first_cluster, mut first_instance) = (0, MOST_CLUSTERS, 0);
         for (index, model) in models.iter().enumerate() {
@@ -89,10 +104,10 @@ impl Builder<'_> {
             }
             first_piece += model.pieces.len();
         }
-        shards.iter().enumerate().map(|(index, batches)| self.shard(index, batches, cache)).collect()
+        shards.iter().enumerate().map(|(index, batches)| self.shard(index, batches, table, cache)).collect()
     }
 
-    fn shard(&mut self, index: usize, batches: &[Batch], cache: &mut Cache) -> Result<Shard> {
+    fn shard(&mut self, index: usize, batches: &[Batch], table: &[Piece], cache: &mut Cache) -> Result<Shard> {
         let (device, name) = (self.device, |what: &str| format!("{what} of shard {index}"));
         let buffer = |what, bytes, usage| Buffer::new(device, &name(what), bytes, usage | Usage::STORAGE_BUFFER);
         let instance_count = batches.last().map_or(0, |batch| batch.instances.end as usize);
@@ -108,7 +123,7 @@ impl Builder<'_> {
         })?;
 
         let clusters: Vec<Cluster> = batches.iter().flat_map(cluster_rows).collect();
-        let (groups, slots) = self.draw_slots(batches);
+        let (groups, slots) = self.draw_slots(batches, table);
         let (cluster_count, draw_count, word) = (clusters.len(), slots.len(), size_of::<u32>());
         let (clusters, slots) = (self.table(&name("Clusters"), &clusters)?, self.table(&name("Draw slots"), &slots)?);
         let visible = buffer("Visible copies", instance_count * word, Usage::empty())?;
@@ -133,7 +148,7 @@ impl Builder<'_> {
         })
     }
 
-    fn draw_slots(&self, batches: &[Batch]) -> (Vec<Group>, Vec<DrawSlot>) {
+    fn draw_slots(&self, batches: &[Batch], table: &[Piece]) -> (Vec<Group>, Vec<DrawSlot>) {
         let materials = &self.scene.materials;
         let mut pieces: Vec<_> = batches
             .iter()
@@ -160,15 +175,7 @@ impl Builder<'_> {
         {
             let first_draw = slots.len() as u32;
             for &(batch, (piece, _)) in alike {
-                let per_copy = batch.instances.len() < BANDS;
-                let range = if per_copy { batch.instances.clone() } else { 0..BANDS as u32 };
-                let slot = DrawSlot {
-                    tally: batch.tally(),
-                    piece: piece as u32,
-                    per_copy: per_copy.into(),
-                    ..Default::default()
-                };
-                slots.extend(range.map(|band_or_copy| DrawSlot { band_or_copy, ..slot }));
+                slots.extend(batch.slots(piece, &table[piece]));
             }
             let (_, (_, first)) = alike[0];
             groups.push(Group {

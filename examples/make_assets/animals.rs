@@ -25,7 +25,7 @@ fn mirrored(point: Vec3) -> Vec3 {
 /// Its u picks from a gradient: dark at 0, rosy at 0.5 and pink at 1.
 /// Its vertex colours lose red where `inflate_painted` should fatten it.
 fn pig() -> Mesh {
-    let mut pig = surface(pig_skin, BOUNDS, 0.072).edited(|vertex| {
+    let mut pig = surface(pig_skin, BOUNDS, 0.08).edited(|vertex| {
         let point = mirrored(vertex.position);
         let near = |center: Vec3, radius: f32| smoothstep(radius, 0.3 * radius, point.distance(center));
         let rosy = smoothstep(2.85, 3.15, point.x) + near(vec3(2.3, 2.85, 0.8), 0.6);
@@ -40,7 +40,7 @@ fn pig() -> Mesh {
         eye.min(ellipsoid(mirrored(point), [3.27, 1.76, 0.15], [0.06, 0.12, 0.075]))
     };
     let face = [[2.4, 1.5, -0.6], [3.5, 2.5, 0.6]];
-    pig.append(surface(eyes_and_nostrils, face, 0.035).edited(|vertex| vertex.uv = Vec2::Y * 0.5));
+    pig.append(surface(eyes_and_nostrils, face, 0.045).edited(|vertex| vertex.uv = Vec2::Y * 0.5));
     pig
 }
 
@@ -79,8 +79,7 @@ fn ox_hide(point: Vec3) -> f32 {
 }
 
 fn ox_horns_and_muzzle(point: Vec3) -> f32 {
-    let outer =
-        [([2.3, 3.2, 0.35], 0.2), ([2.3, 3.35, 0.9], 0.17), ([2.4, 3.7, 1.2], 0.12), ([2.6, 4.2, 1.15], 0.05)];
+    let outer = [([2.3, 3.2, 0.35], 0.2), ([2.3, 3.35, 0.9], 0.17), ([2.4, 3.7, 1.2], 0.12), ([2.6, 4.2, 1.15], 0.05)];
     let middle = [([2.55, 3.25, 0.0], 0.22), ([2.85, 3.8, 0.0], 0.14), ([2.9, 4.4, 0.0], 0.05)];
     let muzzle = ellipsoid(point, [3.08, 2.33, 0.0], [0.38, 0.35, 0.43]);
     limb(mirrored(point), &outer).min(limb(point, &middle)).min(muzzle)

@@ -4,11 +4,13 @@
 
 mod animals;
 mod color;
+mod cottage;
 mod glb;
 mod mesh;
 mod noise;
 mod sculpt;
 mod textures;
+mod valley;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -22,5 +24,7 @@ fn main() -> Result {
     std::fs::create_dir_all(TEXTURES)?;
     std::fs::create_dir_all(MESHES)?;
     textures::write_all()?;
-    animals::write_all()
+    animals::write_all()?;
+    cottage::write_all()?;
+    valley::write_all()
 }

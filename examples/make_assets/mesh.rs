@@ -1,6 +1,7 @@
 //! Triangle meshes in the renderer's own left-handed space.
 
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+use std::f32::consts::TAU;
 
 #[derive(Clone, Copy)]
 pub struct Vertex {
@@ -35,7 +36,92 @@ impl Mesh {
         self
     }
 
+    /// `transform` must scale evenly.
+    pub fn moved(self, transform: Affine3A) -> Self {
+        self.edited(|vertex| {
+            vertex.position = transform.transform_point3(vertex.position);
+            vertex.normal = transform.transform_vector3(vertex.normal).normalize();
+        })
+    }
+
+    pub fn shifted(self, offset: Vec3) -> Self {
+        self.moved(Affine3A::from_translation(offset))
+    }
+
+    /// The mesh and its copies, `count` in all, turned evenly about `axis`.
+    pub fn repeated_around(self, axis: Vec3, count: u8) -> Self {
+        let turn = |copy| Affine3A::from_axis_angle(axis, TAU * f32::from(copy) / f32::from(count));
+        (0..count).map(|copy| self.clone().moved(turn(copy))).collect()
+    }
+
+    pub fn painted(self, color: Vec3) -> Self {
+        self.edited(|vertex| vertex.color = color)
+    }
+
     pub fn add_quad(&mut self, [a, b, c, d]: [usize; 4]) {
         self.triangles.extend([[a, b, c], [a, c, d]]);
+    }
+
+    /// Flat and convex, with its corners clockwise. Its u runs level, and one unit of UV is one of length.
+    pub fn polygon(corners: &[Vec3]) -> Self {
+        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize();
+        let level = normal.cross(Vec3::Y).normalize_or(Vec3::X);
+        let vertex = |&corner: &Vec3| Vertex {
+            uv: vec2(corner.dot(level), corner.dot(level.cross(normal))),
+            ..Vertex::new(corner, normal)
+        };
+        let triangles = (2..corners.len()).map(|corner| [0, corner - 1, corner]).collect();
+        Self { vertices: corners.iter().map(vertex).collect(), triangles }
+    }
+
+    /// A polygon's sides and far end, when it is pushed along `depth`, the way it faces.
+    pub fn extrusion(corners: &[Vec3], depth: Vec3) -> Self {
+        let side = |index: usize| {
+            let (from, to) = (corners[index], corners[(index + 1) % corners.len()]);
+            Self::polygon(&[from, to, to + depth, from + depth])
+        };
+        (0..corners.len()).map(side).chain([Self::polygon(corners).shifted(depth)]).collect()
+    }
+
+    /// A box with no underside.
+    pub fn block(low: [f32; 3], high: [f32; 3]) -> Self {
+        let ([x0, y0, z0], [x1, y1, z1]) = (low, high);
+        let base = [vec3(x0, y0, z0), vec3(x0, y0, z1), vec3(x1, y0, z1), vec3(x1, y0, z0)];
+        Self::extrusion(&base, Vec3::Y * (y1 - y0))
+    }
+
+    /// Facets around the Y axis. The profile lists a radius and a height for each ring, from the bottom up.
+    pub fn lathe(profile: &[[f32; 2]], sides: u8) -> Self {
+        let next = Affine3A::from_rotation_y(TAU / f32::from(sides));
+        let facet = |rings: &[[f32; 2]]| {
+            let [low, high] = [rings[0], rings[1]].map(|[radius, height]| vec3(radius, height, 0.0));
+            let mut corners = vec![low, next.transform_point3(low), next.transform_point3(high), high];
+            corners.dedup();
+            Self::polygon(&corners)
+        };
+        profile.windows(2).map(facet).collect::<Self>().repeated_around(Vec3::Y, sides)
+    }
+
+    /// A smooth sheet that faces up when columns run along +X and rows along +Z.
+    pub fn sheet([columns, rows]: [usize; 2], vertex: impl Fn(Vec2) -> Vertex) -> Self {
+        let mut mesh = Self::default();
+        for row in 0..=rows {
+            for column in 0..=columns {
+                let index = mesh.vertices.len();
+                mesh.vertices.push(vertex(vec2(column as f32 / columns as f32, row as f32 / rows as f32)));
+                if row > 0 && column > 0 {
+                    mesh.add_quad([index - columns - 2, index - 1, index, index - columns - 1]);
+                }
+            }
+        }
+        mesh
+    }
+}
+
+impl FromIterator<Mesh> for Mesh {
+    fn from_iter<I: IntoIterator<Item = Mesh>>(pieces: I) -> Self {
+        let mut whole = Self::default();
+        pieces.into_iter().for_each(|piece| whole.append(piece));
+        whole
     }
 }

@@ -21,6 +21,7 @@ pub fn write_all() -> Result {
     write("shingles", "jpg", 256, shingles)?;
     write("concrete", "jpg", 512, concrete)?;
     write("crops", "jpg", 512, crops)?;
+    save("earth.jpg", 256, earth)?;
     save("toon-ramp.png", 64, toon_ramp)
 }
 
@@ -88,7 +89,7 @@ fn wood(uv: Vec2) -> Texel {
     let face = smoothstep(0.0, 0.012, plank.to_edge.y) * smoothstep(-0.002, 0.005, plank.to_edge.x);
     let nail_offset = vec2(plank.to_edge.x - 0.025, plank.to_edge.y - 0.035);
     let nail = smoothstep(0.007, 0.004, nail_offset.length());
-    let timber = rgb(0xb98750).lerp(rgb(0xdcb27a), hash(plank.index, 8)) * (1.0 + 0.11 * grain);
+    let timber = rgb(0xcc9a5c).lerp(rgb(0xecc488), hash(plank.index, 8)) * (1.0 + 0.11 * grain);
     Texel {
         color: rgb(0x4a2f1c).lerp(timber, face.sqrt() * (1.0 - 0.8 * nail)),
         height: 0.007 * face + 0.0009 * grain - 0.002 * nail,
@@ -100,9 +101,9 @@ fn shingles(uv: Vec2) -> Texel {
     let rounded_end = 0.9 * (shingle.within.x - 0.5).powi(2);
     let face = smoothstep(0.0, 0.008, shingle.to_edge.x) * smoothstep(0.0, 0.14, shingle.within.y - rounded_end);
     let grain = noise(uv, [96, 8], 9);
-    let stain = rgb(0xa8452c).lerp(rgb(0xcf6f3e), hash(shingle.index, 10));
+    let stain = rgb(0xc85c34).lerp(rgb(0xf09450), hash(shingle.index, 10));
     Texel {
-        color: rgb(0x52261c).lerp(stain * (1.08 - 0.25 * shingle.within.y + 0.06 * grain), face),
+        color: rgb(0x6c3422).lerp(stain * (1.08 - 0.25 * shingle.within.y + 0.06 * grain), face),
         height: face * (0.014 - 0.012 * shingle.within.y) + 0.0006 * grain,
     }
 }
@@ -126,6 +127,11 @@ fn crops(uv: Vec2) -> Texel {
     let growth = smoothstep(-0.35, 0.7, row + 0.45 * ears);
     let ripeness = 0.94 + 0.12 * ears + 0.05 * fractal(uv, [3, 4], 18);
     Texel { color: rgb(0xa88c6c).lerp(rgb(0xfff8e4), growth) * ripeness, height: 0.012 * row + 0.003 * ears }
+}
+
+/// Pale like `crops`, for grass and lanes.
+fn earth(uv: Vec2) -> Vec3 {
+    rgb(0xdcd0b4) * (1.0 + 0.07 * fractal(uv, [4, 4], 19) + 0.09 * fractal(uv, [32, 32], 20))
 }
 
 /// A scene's own gradients blend, so hard bands need a file.

@@ -4,6 +4,8 @@ Properties {
     _MainTex ("Main texture", 2D) = "white"
 }
 
+#define V2F_SAMPLING centroid
+
 struct v2f {
     vec4 pos;
     vec2 uv;
@@ -21,7 +23,7 @@ v2f vert(appdata v) {
 }
 
 vec4 frag(v2f i) {
-    vec3 normal = normalize(i.worldNormal);
+    vec3 normal = Unity_SafeNormalize(i.worldNormal);
     float sun = max(0.0, dot(normal, _WorldSpaceLightPos0.xyz)) * SHADOW_ATTENUATION(i);
     vec3 albedo = tex2D(_MainTex, i.uv).rgb * decodeColor(i.color) * _Color.rgb * _CopyTint;
     return vec4(albedo * (ShadeSH9(normal) + _LightColor0.rgb * sun), 1);

@@ -16,7 +16,14 @@ layout(push_constant) uniform Cull {
 layout(set = 1, binding = 2) uniform sampler2D depthPyramid;
 
 // Each cluster that survives goes on one or two of these lists, and gets a workgroup of the shader for that list.
-const uint MESHES = 0, LARGE_SPLATS = 1, SMALL_SPLATS = 2, AREA_SPLATS = 3;
+// The last list is the longest, because a cluster of large splats is shared among several workgroups.
+const uint MESHES = 0, AREA_SPLATS = 1, SAMPLED_SPLATS = 2;
+const uint SPARE_WORKGROUPS = 16384;
+
+// An entry on a list: the cluster, which of its workgroups this is, and how many more it has.
+uint packEntry(uint cluster, uint share, uint others) {
+    return cluster | share << 16 | others << 24;
+}
 
 // Relative to the view.
 struct Box {

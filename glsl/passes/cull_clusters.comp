@@ -5,15 +5,18 @@
 
 layout(local_size_x = 64) in;
 layout(set = 0, binding = 9) readonly buffer Silhouettes { vec4 silhouettes[]; };
-layout(set = 2, binding = 3) buffer Dispatches { uvec4 dispatches[4]; };
+layout(set = 2, binding = 3) buffer Dispatches { uvec4 dispatches[3]; };
 layout(set = 2, binding = 4) writeonly buffer Lists { uint lists[]; };
 
-const float LARGEST_SMALL_SPLAT = 4.0;
+const float PIXELS_PER_THREAD = 8.0;
 const float LARGEST_AREA_SPLAT = 2.5;
 const float MOST_CROWDING = 0.8;
 
-void append(uint list) {
-    lists[list * cull.clusterCount + atomicAdd(dispatches[list].x, 1)] = gl_GlobalInvocationID.x;
+void append(uint list, uint others) {
+    // The unused fourth number counts the spare workgroups that are taken.
+    if (others > 0 && atomicAdd(dispatches[list].w, others) + others > SPARE_WORKGROUPS) others = 0;
+    uint first = list * cull.clusterCount + atomicAdd(dispatches[list].x, others + 1);
+    for (uint share = 0; share <= others; share++) lists[first + share] = packEntry(gl_GlobalInvocationID.x, share, others);
 }
 
 // The copies' summed area on the screen, over the cluster's. Past 1, they must be hiding each other.
@@ -46,10 +49,13 @@ void main() {
     float smallest = 0.99 * pixelsAcross(model.radius * cluster.scales.x, depth + depthExtent);
     if (largest <= cull.sizes.x || smallest > cull.sizes.y || !inView(box) || occluded(box)) return;
 
-    if (!isSplat(model, box, largest)) append(MESHES);
+    if (!isSplat(model, box, largest)) append(MESHES, 0);
     if (smallest < model.splatPixels * cull.splats) {
         // Weighing by area is smooth at any size, but knows nothing of one copy hiding another. Sampling does.
         bool sparse = cull.areaSplats != 0 && largest <= LARGEST_AREA_SPLAT && crowding(cluster, model, box) <= MOST_CROWDING;
-        append(sparse ? AREA_SPLATS : largest <= LARGEST_SMALL_SPLAT ? SMALL_SPLATS : LARGE_SPLATS);
+        // A thread with a long loop would keep the whole GPU waiting.
+        float size = min(largest, model.splatPixels);
+        if (sparse) append(AREA_SPLATS, 0);
+        else append(SAMPLED_SPLATS, uint(size * size / PIXELS_PER_THREAD));
     }
 }

@@ -13,6 +13,7 @@ layout(set = 2, binding = 4) readonly buffer Lists { uint lists[]; };
 const float LARGEST_DRAWN = 64.0;
 
 struct Splat {
+    ivec2 share;                    // which of the cluster's workgroups this is, and of how many
     uint impostor;
     uint view;
     uvec2 place;                    // the lightmap's yaw and height bins
@@ -26,7 +27,8 @@ struct Splat {
 };
 
 bool findSplat(uint list, out Splat splat) {
-    uint index = lists[list * cull.clusterCount + gl_WorkGroupID.x];
+    uint entry = lists[list * cull.clusterCount + gl_WorkGroupID.x], index = entry & 0xffff;
+    splat.share = ivec2(entry >> 16 & 0xff, (entry >> 24) + 1);
     if (gl_LocalInvocationID.x >= clusters[index].count) return false;
     uint copy = clusters[index].first + gl_LocalInvocationID.x;
     Instance instance = instances[copy];
@@ -60,7 +62,7 @@ bool findSplat(uint list, out Splat splat) {
 
     vec2 extent = abs(splat.tileToPixels[0]) + abs(splat.tileToPixels[1]);
     bool onScreen = all(lessThan(abs(splat.pixel - 0.5 * _ScreenParams.xy), 0.5 * _ScreenParams.xy + extent));
-    if (engine.countCopies != 0 && onScreen && gl_WorkGroupID.y == 0) atomicAdd(counts[SPLAT_LEVEL], 1);
+    if (engine.countCopies != 0 && onScreen && splat.share.x == 0) atomicAdd(counts[SPLAT_LEVEL], 1);
     return onScreen;
 }
 

@@ -8,10 +8,8 @@ layout(set = 0, binding = 8) uniform usampler2D lightmap;
 layout(set = 1, binding = 3) buffer SplatSamples { uint splatSamples[]; };
 
 void main() {
-    // Large splats share their rows of samples among several workgroups, to keep each thread's loop short.
-    int sharers = int(gl_NumWorkGroups.y);
     Splat splat;
-    if (!findSplat(sharers > 1 ? LARGE_SPLATS : SMALL_SPLATS, splat)) return;
+    if (!findSplat(SAMPLED_SPLATS, splat)) return;
     Impostor impostor = impostors[splat.impostor];
     uvec2 lightmapCorner = variantCorner(impostor, variantOf(impostor, splat.place, splat.eye));
     uvec2 shapeCorner = tileCorner(splat.view);
@@ -19,7 +17,7 @@ void main() {
 
     vec2 extent = min(abs(splat.tileToPixels[0]) + abs(splat.tileToPixels[1]), LARGEST_DRAWN);
     vec2 low = max(splat.pixel - extent, 0.0), high = min(splat.pixel + extent, _ScreenParams.xy);
-    for (int row = int(ceil(4.0 * low.y - 0.5)) + int(gl_WorkGroupID.y); row + 0.5 < 4.0 * high.y; row += sharers) {
+    for (int row = int(ceil(4.0 * low.y - 0.5)) + splat.share.x; row + 0.5 < 4.0 * high.y; row += splat.share.y) {
         float inPixel = SAMPLE_X[row % 4];
         for (int x = int(ceil(low.x - inPixel)); x + inPixel < high.x; x++) {
             vec2 inTile = pixelsToTile * (vec2(x + inPixel, 0.25 * (row + 0.5)) - splat.pixel);

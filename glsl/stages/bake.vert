@@ -8,7 +8,7 @@
 #define VARYING out
 #include "bake.glsl"
 
-layout(location = 6) in uvec4 CELL;  // the triangle's square in the lightmap: x, y, side; and which corner this is
+layout(location = 3) in uvec4 CELL;  // the triangle's square in the lightmap: x, y, side; and which corner this is
 
 void main() {
     Model model = models[bake.model];

@@ -8,9 +8,10 @@ layout(constant_id = 0) const bool DISCARDS = false;
 
 void main() {
     placeCopy(draw.view);
-    v2f o = vert(readVertex());
+    appdata v = readVertex();
+    v2f o = vert(v);
     float texelSize = 1.0 / engine.views[draw.view].pixelsPerUnit;
-    gl_Position = o.pos + relativeToClip * vec4(shadowCasterOffset(UnityObjectToWorldNormal(NORMAL), texelSize), 0);
+    gl_Position = o.pos + relativeToClip * vec4(shadowCasterOffset(UnityObjectToWorldNormal(v.normal), texelSize), 0);
     if (DISCARDS) {
         interpolated = o;
         sunSpace = vec3(0, 0, 1);

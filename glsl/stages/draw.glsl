@@ -17,7 +17,7 @@ uint placeCopy(uint view) {
     uint copy = bitfieldExtract(entry, 0, LEVEL_SHIFT);
     placeObject(instances[copy], PART, engine.views[view].position);
     relativeToClip = engine.views[view].relativeToClip;
-    copyFactors = vec4(_CopyTint, _CopyBump);
-    copyPartAndShadows = uvec3(copy, PART, receivesShadows);
+    copyFactors = uvec2(packHalf2x16(vec2(_CopyBump, _CopyTint.r)) & ~1u | uint(receivesShadows), packHalf2x16(_CopyTint.gb));
+    copyAndPart = uvec2(copy, PART);
     return entry >> LEVEL_SHIFT;
 }

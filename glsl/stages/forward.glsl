@@ -6,7 +6,7 @@
 layout(location = 0) out vec4 SV_Target;
 
 float shadowAttenuation() {
-    return copyPartAndShadows.z != 0 ? softShadow(sunSpace) : 1.0;
+    return (copyFactors.x & 1) != 0 ? softShadow(sunSpace) : 1.0;
 }
 
 void shadePixel() {

@@ -5,8 +5,9 @@
 
 void main() {
     uint level = placeCopy(CAMERA);
-    interpolated = vert(readVertex());
-    gl_Position = interpolated.pos;
+    v2f o = vert(readVertex());
+    gl_Position = o.pos;
+    interpolated = o;
 
     // Going back from clip space finds where the vertex ended up, however vert() moved it.
     sunSpace = (engine.clipToSun * gl_Position).xyz;

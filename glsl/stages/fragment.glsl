@@ -11,10 +11,11 @@ vec3 viewDirection() {
 
 vec4 runMaterial() {
     // This costs nothing unless frag() reads the object's matrices.
-    placeObject(instances[copyPartAndShadows.x], copyPartAndShadows.y, engine.views[CAMERA].position);
+    placeObject(instances[copyAndPart.x], copyAndPart.y, engine.views[CAMERA].position);
     relativeToClip = engine.views[CAMERA].relativeToClip;
-    _CopyTint = copyFactors.rgb;
-    _CopyBump = copyFactors.a;
+    vec4 factors = vec4(unpackHalf2x16(copyFactors.x & ~1u), unpackHalf2x16(copyFactors.y));
+    _CopyBump = factors.x;
+    _CopyTint = factors.yzw;
     v2f i = interpolated;
     i.pos = gl_FragCoord;
     return frag(i);

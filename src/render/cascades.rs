@@ -22,6 +22,10 @@ const RADIUS_TEXELS: f64 = (MAP_SIZE / 2) as f64 - SCROLL_STEP / 2.0 - 4.0;
 const DEPTH_RADII: f64 = 8.0;
 pub const DEPTH_PER_UV: f32 = (MAP_SIZE as f64 / RADIUS_TEXELS / DEPTH_RADII) as f32;
 
+/// The least and the greatest corner, in a window's texels.
+type Rectangle = [IVec2; 2];
+const WHOLE_WINDOW: Rectangle = [IVec2::ZERO, IVec2::splat(MAP_SIZE)];
+
 #[derive(Clone, Copy)]
 struct Window {
     /// On the endless grid.
@@ -61,7 +65,14 @@ pub fn relative_to_sun(sun: &Sun) -> Mat4 {
 
 impl KeptCascades {
     /// Assumes that the patches will be drawn. A cascade that cannot reach `receivers` gets none.
-    pub fn advance(&mut self, sun: &Sun, camera: Vec3, receivers: Option<Bounds>) -> [Cascade; CASCADES] {
+    /// The shadows of whatever is inside `restless` are drawn anew.
+    pub fn advance(
+        &mut self,
+        sun: &Sun,
+        camera: Vec3,
+        receivers: Option<Bounds>,
+        restless: Option<Bounds>,
+    ) -> [Cascade; CASCADES] {
         if self.sun.replace(*sun) != Some(*sun) {
             self.windows = Default::default();
         }
@@ -76,7 +87,6 @@ impl KeptCascades {
             let center = ((eye.xy() / texel / SCROLL_STEP).round() * SCROLL_STEP).as_i64vec2();
             let mut window =
                 Window { center, depth_step: (2.0 * eye.z / depth_range).round() as i64, wrap: IVec2::ZERO };
-            let step = self.windows[index].and_then(|old| window.scroll_from(old));
 
             let half = f64::from(MAP_SIZE / 2);
             let eye_in_clip = ((eye.xy() / texel - center.as_dvec2()) / half)
@@ -86,15 +96,27 @@ impl KeptCascades {
             let mut view = view_through(relative_to_clip.as_mat4(), camera, texel.recip() as f32);
             // A caster is never too near the sun: its depth is clamped.
             view.planes[5] = Vec4::W;
-            if let Some(step) = step {
-                view.kept = kept_rectangle(step, sun.normal_bias + 1.0);
-            }
+            let margin = sun.normal_bias + 1.0;
+            let restless = restless.and_then(|bounds| texels_under(bounds, &view, margin));
+            // Culling knows only one rectangle, so scrolling under a restless caster means starting afresh.
+            let old = self.windows[index].filter(|old| restless.is_none() || old.center == center);
+            let stale = match (old.and_then(|old| window.scroll_from(old)), restless) {
+                (Some(step), None) => {
+                    view.kept = kept_rectangle(step, margin);
+                    exposed_strips(step).to_vec()
+                }
+                (Some(_), Some(rectangle)) => {
+                    cull_to(&mut view, rectangle, margin);
+                    vec![rectangle]
+                }
+                (None, _) => vec![WHOLE_WINDOW],
+            };
             let eye_in_uv = 0.5 + 0.5 * eye_in_clip.xy() + window.wrap.as_dvec2() / f64::from(MAP_SIZE);
             let lookup = DVec3::from((eye_in_uv, eye_in_clip.z)).extend(0.5 * scale.x).as_vec4();
 
             let is_needed = receivers.is_none_or(|bounds| bounds.distance_to(camera) < 1.01 * end);
             self.windows[index] = is_needed.then_some(window);
-            Cascade { view, lookup, end, patches: if is_needed { patches(step, window.wrap) } else { Vec::new() } }
+            Cascade { view, lookup, end, patches: if is_needed { patches(&stale, window.wrap) } else { Vec::new() } }
         })
     }
 }
@@ -118,17 +140,37 @@ fn kept_rectangle(step: IVec2, margin_texels: f32) -> Vec4 {
     Vec4::new(-edge(-step.x), -edge(-step.y), edge(step.x), edge(step.y))
 }
 
-/// The strips that `step` exposes, or else the whole window, cut where the texture wraps.
-fn patches(step: Option<IVec2>, wrap: IVec2) -> Vec<Patch> {
-    let strip = |exposed: i32| if exposed > 0 { (MAP_SIZE - exposed, MAP_SIZE) } else { (0, -exposed) };
-    let whole = (0, MAP_SIZE);
-    let rectangles = step.map_or(vec![(whole, whole)], |step| vec![(strip(step.x), whole), (whole, strip(step.y))]);
+fn exposed_strips(step: IVec2) -> [Rectangle; 2] {
+    let low = step.map(|exposed| if exposed > 0 { MAP_SIZE - exposed } else { 0 });
+    let high = low + step.abs();
+    [[low.with_y(0), high.with_y(MAP_SIZE)], [low.with_x(0), high.with_x(MAP_SIZE)]]
+}
+
+/// `None` if no shadow of `bounds` can fall in the window.
+fn texels_under(bounds: Bounds, view: &View, margin_texels: f32) -> Option<Rectangle> {
+    let in_clip = bounds.transformed(view.relative_to_clip * Mat4::from_translation(-view.position));
+    let texel = |clip: Vec3, margin: f32| ((clip.xy() + 1.0) * (MAP_SIZE / 2) as f32 + margin).round().as_ivec2();
+    let low = texel(in_clip.low, -margin_texels).max(WHOLE_WINDOW[0]);
+    let high = texel(in_clip.high, margin_texels).min(WHOLE_WINDOW[1]);
+    low.cmplt(high).all().then_some([low, high])
+}
+
+/// Moves the view's four side planes in.
+fn cull_to(view: &mut View, [low, high]: Rectangle, margin_texels: f32) {
+    let room = Vec4::from((low.as_vec2(), (MAP_SIZE - high).as_vec2())) - margin_texels;
+    for (plane, room) in view.planes.iter_mut().zip([room.x, room.z, room.y, room.w]) {
+        plane.w -= room / (MAP_SIZE / 2) as f32;
+    }
+}
+
+/// Cuts rectangles of the window where the texture wraps.
+fn patches(rectangles: &[Rectangle], wrap: IVec2) -> Vec<Patch> {
     let mut patches = Vec::new();
-    for (x, y) in rectangles {
+    for &[low, high] in rectangles {
         for turns in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
             let viewport_offset = wrap - turns * MAP_SIZE;
-            let low = (IVec2::new(x.0, y.0) + viewport_offset).max(IVec2::ZERO);
-            let high = (IVec2::new(x.1, y.1) + viewport_offset).min(IVec2::splat(MAP_SIZE));
+            let (low, high) =
+                ((low + viewport_offset).max(WHOLE_WINDOW[0]), (high + viewport_offset).min(WHOLE_WINDOW[1]));
             if low.cmplt(high).all() {
                 patches.push(Patch { corner: low.as_uvec2(), size: (high - low).as_uvec2(), viewport_offset });
             }
@@ -154,7 +196,7 @@ mod tests {
             let mut window = Window { center, depth_step: 0, wrap: IVec2::ZERO };
             let step = old.and_then(|old| window.scroll_from(old));
             let all = || (0..blocks * blocks).map(|n| IVec2::new(n % blocks, n / blocks) * block);
-            for patch in patches(step, window.wrap) {
+            for patch in patches(&step.map_or([WHOLE_WINDOW; 2], exposed_strips), window.wrap) {
                 let inside = |texel: &IVec2| texel.as_uvec2().wrapping_sub(patch.corner).cmplt(patch.size).all();
                 texture.extend(
                     all().filter(inside).map(|texel| (texel, center.as_ivec2() + texel - patch.viewport_offset)),

@@ -176,7 +176,7 @@ impl Renderer {
             shot.camera = frozen;
         }
         self.pyramid_camera = shot.frozen.or(Some(shot.camera));
-        if shot.complete || self.world.has_restless_casters || !self.settings.uses(Technique::KeptShadows) {
+        if shot.complete || !self.settings.uses(Technique::KeptShadows) {
             self.kept_cascades = KeptCascades::default();
         }
         let mut sun = self.world.environment.sun;
@@ -198,6 +198,7 @@ impl Renderer {
                 &sun,
                 shot.camera.position,
                 (!all_cascades).then_some(self.world.bounds),
+                self.world.restless_casters,
             ),
             sun,
             stale,

@@ -27,7 +27,7 @@ pub fn rotation_from_euler(degrees: Vec3) -> Quat {
     Quat::from_euler(EulerRot::YXZ, degrees.y.to_radians(), degrees.x.to_radians(), degrees.z.to_radians())
 }
 
-fn euler_towards(direction: Vec3) -> Vec3 {
+pub(super) fn euler_towards(direction: Vec3) -> Vec3 {
     Vec3::new((-direction.y).atan2(direction.x.hypot(direction.z)), direction.x.atan2(direction.z), 0.0)
         .map(f32::to_degrees)
 }

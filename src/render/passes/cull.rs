@@ -16,22 +16,21 @@ use miette::Result;
 
 /// Copies taller than this share of the picture are drawn first, and hide the others.
 const OCCLUDER_SHARE: f32 = 1.0 / 16.0;
-/// The workgroups that share each cluster of large splats.
-const ROW_SHARERS: u32 = 12;
 
 /// The lists of clusters in `glsl/passes/cull.glsl`.
 #[derive(Clone, Copy)]
 pub enum List {
     Meshes,
-    LargeSplats,
-    SmallSplats,
     AreaSplats,
+    SampledSplats,
 }
 
 impl List {
-    pub const COUNT: usize = 4;
+    pub const COUNT: usize = 3;
+    /// Room on the last list for clusters that several workgroups share.
+    pub const SPARE_WORKGROUPS: usize = 16_384;
 
-    /// Runs the bound shader with one workgroup for each cluster on this list.
+    /// Runs the bound shader with one workgroup for each entry on this list.
     pub fn dispatch(self, commands: &mut Commands, shard: &Shard) {
         commands.dispatch_indirect(&shard.dispatches, self as usize * size_of::<UVec4>());
     }
@@ -81,7 +80,7 @@ pub fn record(frame: &Frame, commands: &mut Commands, phase: Phase) -> Result<()
 
     commands.prepare(shards.iter().flat_map(|s| [s.dispatches.used_as(TransferWrite), s.tally.used_as(TransferWrite)]));
     for shard in shards {
-        commands.write(&shard.dispatches, 0, &[1, ROW_SHARERS, 1, 1].map(|rows| UVec4::new(0, rows, 1, 0)))?;
+        commands.write(&shard.dispatches, 0, &[UVec4::new(0, 1, 1, 0); List::COUNT])?;
         commands.zero(&shard.tally);
     }
 

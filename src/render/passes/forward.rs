@@ -79,7 +79,11 @@ pub fn draw_groups(
                     return draw_every_copy(frame, commands, group, bind, &mut unsubmitted_triangles);
                 }
                 commands.draw_indexed_indirect(&shard.draws, group.draws.clone());
-                Ok(())
+                // Splitting stalls the CPU, and most of these are usually culled, so it takes far more of them.
+                if role == Role::Forward {
+                    unsubmitted_triangles += group.triangles_from_afar / 8;
+                }
+                split_if_heavy(commands, &mut unsubmitted_triangles).map(drop)
             })?;
         }
     }
@@ -102,12 +106,19 @@ fn draw_every_copy(
             let copies = first..copies.end.min(first + copies_at_once as u32);
             *unsubmitted_triangles += triangles * copies.len();
             commands.draw_indexed(piece.band(0), piece.first_vertex, copies);
-            if *unsubmitted_triangles >= TRIANGLES_PER_SUBMISSION / 2 {
-                commands.split_submission()?;
+            if split_if_heavy(commands, unsubmitted_triangles)? {
                 bind(commands);
-                *unsubmitted_triangles = 0;
             }
         }
     }
     Ok(())
+}
+
+fn split_if_heavy(commands: &mut Commands, unsubmitted_triangles: &mut usize) -> Result<bool> {
+    let is_heavy = *unsubmitted_triangles >= TRIANGLES_PER_SUBMISSION / 2;
+    if is_heavy {
+        *unsubmitted_triangles = 0;
+        commands.split_submission()?;
+    }
+    Ok(is_heavy)
 }

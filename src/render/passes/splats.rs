@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// An impostor's 32 texels across keep up with the samples to about this size.
-pub const LARGEST_SPLAT_PIXELS: f32 = 12.0;
+pub const LARGEST_SPLAT_PIXELS: f32 = 16.0;
 
 pub fn record(frame: &Frame, commands: &mut Commands) {
     let (world, targets) = (frame.world, frame.targets);
@@ -22,12 +22,12 @@ pub fn record(frame: &Frame, commands: &mut Commands) {
         world.shadow_map.image.used_as(ComputeRead),
     ]);
     let steps = [
-        ("Sampled", "splat_samples.comp", &targets.splat_samples, &[List::LargeSplats, List::SmallSplats][..]),
-        ("By area", "splat_areas.comp", &targets.splat_areas, &[List::AreaSplats]),
+        ("Sampled", "splat_samples.comp", &targets.splat_samples, List::SampledSplats),
+        ("By area", "splat_areas.comp", &targets.splat_areas, List::AreaSplats),
     ];
-    for (label, shader, output, lists) in steps {
+    for (label, shader, output, list) in steps {
         commands.labelled(label, |commands| {
-            for (shard, list) in world.shards.iter().flat_map(|shard| lists.iter().map(move |list| (shard, list))) {
+            for shard in &world.shards {
                 commands.prepare([output.used_as(ComputeWrite), world.counts.used_as(ComputeWrite)]);
                 let constants = cull::constants(frame, shard, Phase::All);
                 commands.bind(&frame.pipelines[shader], &[&world.set, &targets.set, &shard.set], &constants);

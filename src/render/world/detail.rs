@@ -41,15 +41,15 @@ pub fn levels(placed: &Placed, solids: &[Solid], model_radius: f32, needs_vertic
     let mut options = Options::ErrorAbsolute | Options::Permissive | Options::Sparse;
     options.set(Options::Regularize, needs_vertices);
 
-    // Each level is made from the one before, which is quick, so their errors add up.
-    let mut error_so_far = 0.0;
+    // Each level is made from the one before, which is quick, so their errors add up, as independent ones do.
+    let mut error_squared = 0.0;
     for band in 1..BANDS {
         let pixels = band_pixels(band);
         let fewest_indices = if needs_vertices { 3 * (TRIANGLES_PER_PIXEL * pixels * pixels) as usize } else { 0 };
         if fewest_indices as f32 >= MOST_TRIANGLES_KEPT * current.len() as f32 {
             continue;
         }
-        let (allowed, mut error) = (ERROR_PIXELS * 2.0 * model_radius / pixels - error_so_far, 0.0);
+        let (allowed, mut error) = ((ERROR_PIXELS * 2.0 * model_radius / pixels).powi(2) - error_squared, 0.0);
         let mut simpler = meshopt::simplify_with_attributes_and_locks(
             &current,
             &vertices,
@@ -58,14 +58,14 @@ pub fn levels(placed: &Placed, solids: &[Solid], model_radius: f32, needs_vertic
             size_of::<[f32; ATTRIBUTES]>(),
             &unlocked,
             fewest_indices,
-            allowed.max(0.0),
+            allowed.max(0.0).sqrt(),
             options,
             Some(&mut error),
         );
         if simpler.len() as f32 <= MOST_TRIANGLES_KEPT * current.len() as f32 && area(&simpler) >= least_area {
             meshopt::optimize_vertex_cache_in_place(&mut simpler, positions.len());
             levels.push((band, simpler.clone()));
-            (current, error_so_far) = (simpler, error_so_far + error);
+            (current, error_squared) = (simpler, error_squared + error * error);
         }
     }
     levels

@@ -1,51 +1,11 @@
 //! Merges meshes that share a material into one list of vertices, with a list of triangles for each band.
 
-use super::{detail, hidden_faces::Solid};
-use crate::{render::tables::BANDS, scene::mesh::Mesh, vulkan::VertexStream};
-use ash::vk::Format;
+use super::{detail, hidden_faces::Solid, vertex::Vertex};
+use crate::{render::tables::BANDS, scene::mesh::Mesh};
 use by_address::ByAddress;
-use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec3};
 use rayon::prelude::*;
-use std::{mem::offset_of, ops::Range, sync::Arc};
-
-/// In its mesh's own space, which is where a shader expects it. `part` finds the mesh's matrix.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Vertex {
-    pub position: Vec3,
-    normal: [i16; 4],
-    tangent: [i16; 4],
-    uv: Vec2,
-    color: [u16; 4],
-    pub part: u32,
-}
-
-impl Vertex {
-    pub const STREAM: VertexStream = VertexStream {
-        stride: size_of::<Self>(),
-        attributes: &[
-            (Format::R32G32B32_SFLOAT, offset_of!(Self, position)),
-            (Format::R16G16B16A16_SNORM, offset_of!(Self, normal)),
-            (Format::R16G16B16A16_SNORM, offset_of!(Self, tangent)),
-            (Format::R32G32_SFLOAT, offset_of!(Self, uv)),
-            (Format::R16G16B16A16_UNORM, offset_of!(Self, color)),
-            (Format::R32_UINT, offset_of!(Self, part)),
-        ],
-    };
-
-    fn new(mesh: &Mesh, index: usize, part: u32) -> Self {
-        let signed = |vector: Vec4| (vector * 32767.0).round().to_array().map(|number| number as i16);
-        let normal = mesh.normals[index];
-        let tangent = mesh.tangents.get(index).copied().unwrap_or_else(|| normal.any_orthogonal_vector().extend(-1.0));
-        let color = mesh
-            .colors
-            .get(index)
-            .map_or([u16::MAX; 4], |color| (color * 65535.0).round().to_array().map(|c| c as u16));
-        let (normal, tangent) = (signed(normal.extend(0.0)), signed(tangent));
-        Self { position: mesh.positions[index], normal, tangent, uv: mesh.uvs[index], color, part }
-    }
-}
+use std::{ops::Range, sync::Arc};
 
 /// A mesh in a model, in a form that can be a cache's key.
 #[derive(Clone, PartialEq, Eq, Hash)]

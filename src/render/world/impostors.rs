@@ -133,7 +133,7 @@ impl Builder<'_> {
             impostors.baked.push(Baked {
                 model: index as u32,
                 // The eye's direction is baked coarsely, so such a look must be smaller before it passes.
-                splat_pixels: LARGEST_SPLAT_PIXELS * if row.bins.y > 1 { 0.6 } else { 1.0 },
+                splat_pixels: LARGEST_SPLAT_PIXELS * if row.bins.y > 1 { 0.5 } else { 1.0 },
                 bins: row.bins,
                 shape_layer: impostors.shapes.slice(&name("shape"), 0, layer)?,
                 draws: unfolded.draws,

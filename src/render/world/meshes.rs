@@ -1,6 +1,6 @@
 //! All the scene's geometry, in one vertex buffer and one index buffer, so that a single draw call can reach any of it.
 
-use super::geometry::{Geometry, Vertex};
+use super::{geometry::Geometry, vertex::Vertex};
 use crate::{
     render::tables::Piece,
     vulkan::{Buffer, Commands, Device, Use},

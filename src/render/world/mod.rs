@@ -12,6 +12,7 @@ pub mod roles;
 pub mod shard;
 pub mod sorted;
 mod unfold;
+mod vertex;
 
 use super::{
     layouts::Layouts,
@@ -61,8 +62,8 @@ pub struct World {
     pub environment: Environment,
     pub bounds: Bounds,
     pub copy_count: usize,
-    /// Some shadow changes with time or with the camera, so none can be kept.
-    pub has_restless_casters: bool,
+    /// Around the casters whose shapes change with time or with the camera.
+    pub restless_casters: Option<Bounds>,
     pub materials: Vec<GpuMaterial>,
     pub meshes: Arc<Meshes>,
     pub shards: Vec<Shard>,
@@ -126,8 +127,8 @@ impl Builder<'_> {
         let key: Vec<_> = geometries.iter().cloned().map(ByAddress).collect();
         let meshes =
             cache.uploads.meshes.get(key.clone(), || Meshes::new(device, self.commands, &key).map(Arc::new))?;
-        let shards = self.shards(models, &meshes.pieces, &mut cache.uploads.instances)?;
         let impostors = self.impostors(&all, &by_model)?;
+        let shards = self.shards(models, &meshes.pieces, &impostors.baked, &mut cache.uploads.instances)?;
         let materials = self.materials(&self.roles(models, &impostors), &mut cache.uploads.materials)?;
         let shadow_map = cache.shadow_map.get((), || ShadowMap::new(device).map(Arc::new))?;
 
@@ -159,14 +160,19 @@ impl Builder<'_> {
             Binding::Storage(&counts),
             Binding::Sampled(&shadow_map.image.view, unfiltered),
         ];
-        let is_restless = |material: usize| scene.materials[material].shader.traits.shape_is_restless();
+        let is_restless = |model: &&Model| {
+            model
+                .pieces
+                .iter()
+                .any(|piece| piece.casts_shadows && scene.materials[piece.material].shader.traits.shape_is_restless())
+        };
         Ok(World {
             set: DescriptorSet::new("Scene", &self.layouts.scene, &bindings)?,
             origin: scene.origin,
             environment: scene.environment.clone(),
             bounds: models.iter().map(|model| model.bounds).fold(Bounds::default(), Bounds::union),
             copy_count: models.iter().map(|model| model.copies.instances.len()).sum(),
-            has_restless_casters: pieces().any(|piece| piece.casts_shadows && is_restless(piece.material)),
+            restless_casters: models.iter().filter(is_restless).map(|model| model.bounds).reduce(Bounds::union),
             materials,
             meshes,
             shards,

@@ -71,9 +71,11 @@ impl Models {
                 object.transform.determinant() < 0.0,
             )
         };
-        for objects in group_by(&scene.objects, |object| alike(object)) {
+        let first_row = models.parts.len();
+        models.parts.resize(first_row + scene.objects.len(), Default::default());
+        for objects in group_by((first_row..).zip(&scene.objects), |(_, object)| alike(object)) {
             // A mesh that is drawn once costs no more than its file is large, and simplifying it would slow loading.
-            let simplifies = settings.uses(Technique::Lod) && uses[&Arc::as_ptr(&objects[0].mesh)] > 1;
+            let simplifies = settings.uses(Technique::Lod) && uses[&Arc::as_ptr(&objects[0].1.mesh)] > 1;
             models.add_objects(scene, &objects, simplifies, object_copies)?;
         }
         Ok(models)
@@ -147,29 +149,27 @@ impl Models {
         Ok(())
     }
 
+    /// Each object comes with its row in the table of parts.
     fn add_objects(
         &mut self,
         scene: &Scene,
-        objects: &[&Part],
+        objects: &[(usize, &Part)],
         simplifies: bool,
         cache: &mut ObjectCopies,
     ) -> Result<()> {
-        let (first, mesh_bounds) = (objects[0], objects[0].mesh.bounds());
+        let (first, mesh_bounds) = (objects[0].1, objects[0].1.mesh.bounds());
         let (center, radius) = (mesh_bounds.center(), (0.5 * mesh_bounds.size().length()).max(1e-9));
         let reach = displacement(scene, first);
         let (mut instances, mut bounds) = (Vec::new(), Bounds::default());
-        for &Part { transform, receive_shadows, .. } in objects.iter().copied() {
+        for &(row, &Part { transform, receive_shadows, .. }) in objects {
             // Culling sees only a copy's position and scale, so those must carry the model's sphere onto the object's.
             let corners =
                 mesh_bounds.corners().map(|corner| transform.transform_vector3(corner - center).length() / radius);
             let scale = corners.into_iter().fold(stretch(transform), f32::max).max(1e-9);
             let position = transform.transform_point3(center) - scale * center;
-            instances.push(Instance {
-                part: self.parts.len() as u32,
-                ..Instance::new(position, 0.0, scale, Vec3::ONE, 1.0)
-            });
+            instances.push(Instance { part: row as u32, ..Instance::new(position, 0.0, scale, Vec3::ONE, 1.0) });
             let rest = Mat4::from_scale(Vec3::splat(scale.recip())) * (Mat4::from_translation(-position) * transform);
-            self.parts.push(table_row(rest, receive_shadows));
+            self.parts[row] = table_row(rest, receive_shadows);
             bounds = bounds.union(mesh_bounds.grown(Vec3::splat(reach)).transformed(transform));
         }
         let mirror = if first.transform.determinant() < 0.0 { Vec3::new(-1.0, 1.0, 1.0) } else { Vec3::ONE };

@@ -1,8 +1,8 @@
 //! A material's pipelines: its shader's stages and render state, fitted to each pass that can draw it.
 
 use super::{
-    geometry::Vertex,
     impostors::{CELL_STREAM, LIGHTMAP_FORMAT, SHAPE_FORMAT},
+    vertex::Vertex,
 };
 use crate::{
     render::{

@@ -1,9 +1,9 @@
 //! A share of the scene's copies, with the buffers that culling them needs: descriptor set 2.
 //!
-//! A shard holds at most 65,535 clusters. That keeps each dispatch within the 65,535 workgroups, and its
+//! A shard holds about three million copies. That keeps each dispatch within the 65,535 workgroups, and its
 //! instances within the 128 MiB of storage buffer, that are all Vulkan promises.
 
-use super::{Builder, models::Model};
+use super::{Builder, impostors::Baked, models::Model};
 use crate::{
     memo::Memo,
     render::{
@@ -22,7 +22,7 @@ use glam::UVec2;
 use miette::Result;
 use std::{ops::Range, sync::Arc};
 
-const MOST_CLUSTERS: usize = 65_535;
+const MOST_CLUSTERS: usize = 65_535 - List::SPARE_WORKGROUPS;
 
 /// Instance buffers, by the clusters that they hold. Changing a material leaves them alone.
 pub type Cache = Memo<Vec<(ByAddress<Arc<Copies>>, Range<usize>)>, Arc<Buffer>>;
@@ -32,6 +32,7 @@ struct Batch<'a> {
     model: &'a Model,
     index: usize,
     first_piece: usize,
+    has_impostor: bool,
     clusters: Range<usize>,
     /// In the shard, like `instances`.
     first_cluster: usize,
@@ -66,6 +67,8 @@ pub struct Group {
     pub is_opaque: bool,
     pub casts_shadows: bool,
     pub draws: Range<u32>,
+    /// With every copy in view and tiny, leaving out those that would be splats.
+    pub triangles_from_afar: usize,
     /// For drawing without culling: each piece with all its copies.
     pub pieces: Vec<(usize, Range<u32>)>,
 }
@@ -85,7 +88,13 @@ pub struct Shard {
 }
 
 impl Builder<'_> {
-    pub fn shards(&mut self, models: &[Model], table: &[Piece], cache: &mut Cache) -> Result<Vec<Shard>> {
+    pub fn shards(
+        &mut self,
+        models: &[Model],
+        table: &[Piece],
+        baked: &[Baked],
+        cache: &mut Cache,
+    ) -> Result<Vec<Shard>> {
         let mut shards: Vec<Vec<Batch>> = Vec::new();
         let (mut first_piece, mut first_cluster, mut first_instance) = (0, MOST_CLUSTERS, 0);
         for (index, model) in models.iter().enumerate() {
@@ -97,7 +106,8 @@ impl Builder<'_> {
                 }
                 let clusters = left.start..left.end.min(left.start + MOST_CLUSTERS - first_cluster);
                 let instances = first_instance..first_instance + instances_of(&model.copies, &clusters).len() as u32;
-                let batch = Batch { model, index, first_piece, clusters, first_cluster, instances };
+                let has_impostor = baked.iter().any(|baked| baked.model as usize == index);
+                let batch = Batch { model, index, first_piece, has_impostor, clusters, first_cluster, instances };
                 (left.start, first_cluster, first_instance) =
                     (batch.clusters.end, first_cluster + batch.clusters.len(), batch.instances.end);
                 shards.last_mut().expect("the first batch starts a shard").push(batch);
@@ -128,7 +138,8 @@ impl Builder<'_> {
         let (clusters, slots) = (self.table(&name("Clusters"), &clusters)?, self.table(&name("Draw slots"), &slots)?);
         let visible = buffer("Visible copies", instance_count * word, Usage::empty())?;
         let dispatches = buffer("Dispatches", List::COUNT * 4 * word, Usage::INDIRECT_BUFFER)?;
-        let lists = buffer("Cluster lists", List::COUNT * cluster_count * word, Usage::empty())?;
+        let lists =
+            buffer("Cluster lists", (List::COUNT * cluster_count + List::SPARE_WORKGROUPS) * word, Usage::empty())?;
         let verdicts = buffer("Verdicts", instance_count * word, Usage::empty())?;
         let tally = buffer("Tally", (cluster_count * BANDS + 1) * word, Usage::empty())?;
         let draws = buffer("Draws", draw_count * size_of::<vk::DrawIndexedIndirectCommand>(), Usage::INDIRECT_BUFFER)?;
@@ -178,7 +189,11 @@ impl Builder<'_> {
                 slots.extend(batch.slots(piece, &table[piece]));
             }
             let (_, (_, first)) = alike[0];
+            let on_meshes = alike.iter().filter(|(batch, _)| !batch.has_impostor);
+            let indices =
+                on_meshes.map(|(batch, (piece, _))| batch.instances.len() * table[*piece].band(BANDS - 1).len());
             groups.push(Group {
+                triangles_from_afar: indices.sum::<usize>() / 3,
                 material: first.material,
                 is_opaque: materials[first.material].state.is_opaque(),
                 casts_shadows: first.casts_shadows,

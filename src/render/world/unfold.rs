@@ -1,6 +1,6 @@
 //! Lays a model's triangles out flat, each in a square of lightmap texels that suits its size.
 
-use super::geometry::{Geometry, Vertex};
+use super::{geometry::Geometry, vertex::Vertex};
 use crate::render::tables::{BANDS, Part, band_pixels};
 use glam::{UVec2, Vec3};
 use std::{cmp::Reverse, ops::Range};
@@ -8,7 +8,7 @@ use std::{cmp::Reverse, ops::Range};
 /// The shape names a texel in ten bits each way.
 const LARGEST_SIDE: u32 = 1024;
 const LARGEST_CELL: f32 = 16.0;
-const TEXELS_ACROSS_MODEL: f32 = 14.0;
+const TEXELS_ACROSS_MODEL: f32 = 20.0;
 /// Finer detail is welcome up to here: the shape is baked once, and decides the colour of a whole far village.
 const CHEAP_TRIANGLES: usize = 600;
 /// The shape's tiles cannot show more than this band's detail.

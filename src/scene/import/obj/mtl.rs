@@ -104,7 +104,8 @@ fn read_library(library: &FilePath, definitions: &mut HashMap<String, Definition
 
 impl Definition {
     fn material(&self, name: &str, images: &HashMap<FilePath, Arc<Image>>, notes: &mut Vec<String>) -> ModelMaterial {
-        let mut material = ModelMaterial::plain(name);
+        // OBJ cannot say which side shows, and its files often wind their faces either way.
+        let mut material = ModelMaterial { two_sided: true, ..ModelMaterial::plain(name) };
         material.color_map = self.color_map.as_ref().and_then(|map| map.texture(images));
         let color = match material.color_map {
             // Some exporters write a black Kd to say that the map replaces it.

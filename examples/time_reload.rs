@@ -1,0 +1,62 @@
+//! `time_reload SCENE [SHADER.glsl]`: times loading a scene, and how long edits take to reach the picture.
+//! It tries SHADER.glsl on every object, through a scratch copy that it edits.
+
+use glam::UVec2;
+use goldvale::{
+    render::{Renderer, Shot, settings::Settings},
+    scene::{Loader, Scene, edit::Edit, material::Material, source},
+    shader::header::{Kind, Property},
+    vulkan::{Device, Instance},
+};
+use miette::{IntoDiagnostic, Result, miette};
+use std::{env, fs, path::Path, time::Instant};
+
+fn timed<T>(what: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let started = Instant::now();
+    work().inspect(|_| println!("{what:32}{:8.1} ms", 1e3 * started.elapsed().as_secs_f32()))
+}
+
+fn draw(renderer: &mut Renderer, scene: &Scene) -> Result<()> {
+    let shot = Shot::new(scene.views[scene.views.len() - 1].camera_at(0.0));
+    renderer.draw(&shot, |commands, _| commands.submit())?;
+    renderer.finish().map(drop)
+}
+
+fn main() -> Result<()> {
+    let file = source::find(Path::new(&env::args().nth(1).ok_or_else(|| miette!("name a scene"))?))?;
+    let scratch = tempfile::tempdir().into_diagnostic()?;
+    let copy = scratch.path().join("shader.glsl").to_string_lossy().into_owned();
+    let original = env::args().nth(2).map(fs::read_to_string).transpose().into_diagnostic()?;
+    original.iter().try_for_each(|text| fs::write(&copy, text)).into_diagnostic()?;
+    let shader = original.as_ref().map(|_| copy.as_str());
+
+    let mut loader = Loader::default();
+    let scene = timed("read the files", || loader.load(&file, &[], shader))?;
+    let device =
+        timed("start the driver", || Device::new(&Instance::new(None, None, &Default::default())?, None, None))?;
+    let settings =
+        Settings { size: UVec2::new(1920, 1080), samples: 1, reference: false, off: vec![], debug: Default::default() };
+    let mut renderer = timed("simplify, upload, make pipelines", || Renderer::new(&device, &scene, settings.clone()))?;
+    timed("first frame", || draw(&mut renderer, &scene))?;
+
+    let mut reload = |edits: &[Edit]| {
+        let scene = loader.load(&file, edits, shader)?;
+        renderer.update(&scene, settings.clone())?;
+        draw(&mut renderer, &scene)
+    };
+    let is_color = |property: &&Property| matches!(property.kind, Kind::Color(_));
+    let color_in = |material: &Material| {
+        Some([material.name.clone(), material.shader.header.properties.iter().find(is_color)?.name.clone()])
+    };
+    let [material, property] =
+        scene.materials.iter().find_map(color_in).ok_or_else(|| miette!("no material has a colour"))?;
+    let edit = Edit { path: vec!["material".into(), material, property], value: "#80ff80".into() };
+    timed("a changed value to the picture", || reload(&[edit]))?;
+    if let Some(text) = original {
+        // A number that no driver has in its cache.
+        let unseen = std::process::id();
+        fs::write(&copy, text.replace("return vec4(", &format!("return 0.9{unseen} * vec4("))).into_diagnostic()?;
+        timed("a saved shader to the picture", || reload(&[]))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! The commands, their errors, and the examples in the manual.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod errors;
+mod manual;
+mod outputs;
+mod scenes;
+mod shaders;
+
+const CUBE: &str = "[material.wood]\nshader = \"lambert\"\n[[object]]\nmesh = \"cube\"\nmaterial = \"wood\"\n";

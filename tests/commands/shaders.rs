@@ -1,0 +1,97 @@
+//! Users' own shaders: their errors, and what is inferred from their code.
+
+use crate::common::Folder;
+use goldvale::{file::FilePath, shader::Shader};
+
+fn source(header: &str, vertex: &str, fragment: &str) -> String {
+    format!(
+        "{header}\nstruct v2f {{ vec4 pos; vec3 value; }};\nv2f vert(appdata v) {{\n    v2f o;\n    o.value = vec3(v.uv, 0);\n\
+         {vertex}\n    o.pos = UnityObjectToClipPos(v.vertex);\n    return o;\n}}\n\
+         vec4 frag(v2f i) {{\n{fragment}\n    return vec4(i.value, 1);\n}}\n"
+    )
+}
+
+fn compile(folder: &Folder, text: &str) -> miette::Result<Shader> {
+    folder.write("mine.glsl", text);
+    Shader::from_file(&FilePath::Disk(folder.path("mine.glsl")), &mut Vec::new())
+}
+
+#[test]
+fn an_error_names_the_users_own_file_and_line() {
+    let folder = Folder::new();
+    folder.write("helpers.glsl", "// Mine.\n#include \"deeper.glsl\"\n");
+    folder.write("deeper.glsl", "\n\nfloat half_of(float x) { return y; }\n");
+    folder.write("loop.glsl", "#include \"loop.glsl\"\n");
+    for (text, place, cause) in [
+        (source("", "", "i.value = oops;"), "mine.glsl:11:", "oops"),
+        (source("Properties {\n_A (\"A\", Float) = 1\n}", "", "i.value.x = _B;"), "mine.glsl:13:", "_B"),
+        (source("#include \"helpers.glsl\"", "", ""), "deeper.glsl:3:", "'y'"),
+        (source("#include \"gone.glsl\"", "", ""), "mine.glsl:1:", "gone.glsl"),
+        (source("#include \"loop.glsl\"", "", ""), "loop.glsl:1:", "includes itself"),
+        (source("", "v.vertex.y += 1.0;", ""), "mine.glsl:3:", "does not say how far"),
+        (source("", "v.vertex.xyz += v.normal;", ""), "mine.glsl:3:", "does not say how far"),
+        (source("Displacement _Gone", "", ""), "mine.glsl:1:", "_Gone"),
+        (source("Cull Of", "", ""), "mine.glsl:1:", "Of"),
+        (source("Properties {\n_A (\"A\", Colour) = (1, 1, 1)\n}", "", ""), "mine.glsl:2:", "Colour"),
+        ("Shader \"Mine\" {".into(), "mine.glsl:1:", "ShaderLab"),
+        ("// Nothing yet.".into(), "mine.glsl:1:", "does not compile"),
+    ] {
+        let message = compile(&folder, &text).err().unwrap_or_else(|| panic!("{text}")).to_string();
+        assert!(message.contains(place) && message.contains(cause), "{text}\n{message}");
+    }
+}
+
+#[test]
+fn what_a_shader_depends_on_is_found_in_its_code() {
+    let folder = Folder::new();
+    // Whether it can be baked, discards, has a restless shadow, and needs its vertices.
+    for (header, vertex, fragment, expected) in [
+        ("", "", "// discard _Time\nfloat unused = _Time.y;", [true, false, false, false]),
+        (
+            "",
+            "o.value.y = UnityObjectToWorldPos(v.vertex).y;",
+            "i.value *= viewDirection();",
+            [true, false, false, false],
+        ),
+        ("", "o.value = sin(v.vertex.xyz);", "", [true, false, false, true]),
+        ("", "", "if (i.value.x < 0.5) discard;", [true, true, false, false]),
+        ("", "", "clip(i.value.x - _Time.y);", [false, true, true, false]),
+        ("", "", "for (int n = 0; n < int(_Time.y); n++) i.value *= 0.5;", [false, false, false, false]),
+        ("", "o.value = (unity_ObjectToWorld * v.vertex).xyz;", "", [false, false, false, false]),
+        ("", "", "i.value = _WorldSpaceCameraPos;", [false, false, false, false]),
+        ("", "", "i.value.x = fract(i.pos.x / 4.0) + dFdx(i.value.y);", [false, false, false, false]),
+        ("Displacement 1", "v.vertex.xyz += v.normal;", "", [true, false, false, true]),
+        ("Displacement 1", "v.vertex.y += sin(_Time.y);", "", [false, false, true, true]),
+    ] {
+        let traits = compile(&folder, &source(header, vertex, fragment)).unwrap().traits;
+        let found = [
+            traits.why_not_bakeable(true).is_none(),
+            traits.discards(),
+            traits.shape_is_restless(),
+            traits.needs_vertices(),
+        ];
+        assert_eq!(found, expected, "{vertex} {fragment}");
+    }
+}
+
+#[test]
+fn all_nine_ports_can_be_baked_and_every_built_in_displacement_is_bounded() {
+    for (index, (name, _)) in Shader::built_in_sources().enumerate() {
+        let shader = Shader::built_in(name).unwrap();
+        assert!(index >= 9 || shader.traits.why_not_bakeable(true).is_none(), "{name}");
+        assert_eq!(shader.displacement(|_| 0.5).unwrap() > 0.0, shader.traits.moves_vertices(), "{name}");
+    }
+}
+
+#[test]
+fn a_header_may_be_typed_as_people_type_it_and_time_and_the_camera_reach_the_picture() {
+    let header = "\u{feff}/* Mine,\n Cull Front */\nproperties\n{\n  [HDR] _Tint(\"A = (b)\", color) = (1,0.5,1) // Pink.\n\n  \
+                  _Map (\"Map\", 2D) = \"white\" {}\n}\ncull off /* Both sides. */";
+    let fragment =
+        "i.value = _Tint.rgb * vec3(_Time.y / 10.0, 1, -_WorldSpaceCameraPos.z / 50.0) * tex2D(_Map, vec2(0)).r;";
+    let folder = Folder::with_scene(
+        "[camera]\nduration = 8\n[[object]]\nmesh = 'quad'\nshader = 'mine.glsl'\nscale = 9\nrotation = [0, 180, 0]",
+    );
+    folder.write("mine.glsl", source(header, "", fragment).replace('\n', "\r\n"));
+    assert_eq!(folder.render("--size 8x8 --time 0.5")[(4, 4)].0, [102, 128, 51]);
+}

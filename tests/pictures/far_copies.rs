@@ -1,0 +1,108 @@
+//! Copies too small for triangles.
+
+use crate::{
+    assert_near, block_error, center, color_at,
+    common::{Folder, project_file},
+    mean, village,
+};
+use glam::{UVec2, Vec3, vec3};
+use goldvale::{
+    render::{Renderer, Shot, settings::Settings},
+    scene::{Loader, edit::Edit, source},
+    vulkan::{Device, Instance, Validation, ValidationLog},
+};
+use std::sync::Arc;
+
+/// Seen from straight above, white unit cubes 2 apart cover a quarter of the ground.
+fn cubes_from_above(count: u32, ortho_size: f32, more: &str) -> Folder {
+    Folder::with_scene(&format!(
+        "background = [0, 0, 0]\n[camera]\nposition = [0, 500, 0]\nrotation = [90, 0, 0]\northo_size = {ortho_size}\n\
+         [material.m]\nshader = 'unlit_color'\n[[prefab.p.part]]\nmesh = 'cube'\nmaterial = 'm'\n\
+         [[scatter]]\nprefab = 'p'\ncount = {count}\nspacing = 2\nyaw_step = 137.5\n{more}"
+    ))
+}
+
+#[test]
+fn copies_smaller_than_a_pixel_count_for_the_area_that_they_cover() {
+    // Cubes of 0.73 and of 0.17 pixels.
+    for ortho_size in [44.0, 190.0] {
+        let picture = cubes_from_above(40_000, ortho_size, "tint = [1, 0.5, 0]").render("--size 64x64 --msaa 1");
+        for block in 0..16 {
+            assert_near(mean(&picture, block % 4 * 16, block / 4 * 16, 16), vec3(0.25, 0.125, 0.0), 3.0);
+        }
+    }
+}
+
+#[test]
+fn more_copies_than_one_storage_buffer_holds_are_all_drawn() {
+    let picture = cubes_from_above(2100 * 2100, 2100.0, "").render("--size 512x512 --msaa 1");
+    for block in 0..256 {
+        assert_near(mean(&picture, block % 16 * 32, block / 16 * 32, 32), Vec3::splat(0.25), 5.0);
+    }
+}
+
+#[test]
+fn glass_blends_over_splats_behind_it_and_under_those_in_front() {
+    for (height, expected) in [(10, vec3(0.625, 0.125, 0.125)), (-10, vec3(0.625, 0.25, 0.25))] {
+        let glass = format!(
+            "[material.glass]\nshader = 'alpha_blend'\n_Color = [1, 0, 0]\n\
+             [[object]]\nmesh = 'plane'\nmaterial = 'glass'\nscale = 100\nposition = [0, {height}, 0]"
+        );
+        assert_near(mean(&cubes_from_above(40_000, 100.0, &glass).render("--size 64x64"), 0, 0, 64), expected, 3.0);
+    }
+}
+
+#[test]
+fn a_wall_hides_splats_and_a_point_light_still_reaches_far_copies() {
+    let wall = "[material.wall]\nshader = 'unlit_color'\n_MainColor = [0, 0, 1]\n\
+                [[object]]\nmesh = 'plane'\nmaterial = 'wall'\nscale = 0.3\nposition = [0, 3, 0]";
+    let picture = cubes_from_above(10_000, 20.0, wall).render("--size 64x64 --msaa 1");
+    assert_eq!([center(&picture), color_at(&picture, 31, 31)], [Vec3::Z; 2]);
+
+    let lamp = "[[light]]\nposition = [0, 6, 0]\ncolor = [1, 0, 0]\nintensity = 3\nrange = 25\n[sun]\nintensity = 0";
+    let folder = cubes_from_above(10_000, 20.0, lamp);
+    let options = "--size 96x96 --set material.m.shader=ramp --set material.m._SomeValue=0";
+    assert!(block_error(&folder.render(options), &folder.render(&format!("{options} --reference")), 16) < 4.0);
+}
+
+#[test]
+fn from_the_street_to_the_sky_the_village_keeps_its_true_colours() {
+    let folder = village(3600);
+    let flight = "--size 192x96 --msaa 1 --set sun.shadow_distance=60 --set camera.position=1.5,1,-85 \
+                  --set camera.look_at=0,0,-20 --set camera.end.position=30,300,-150 --set color_space";
+    for (time, space) in [(0.0, "gamma"), (0.03, "gamma"), (0.1, "linear"), (0.4, "gamma"), (1.0, "gamma")] {
+        let options = format!("{flight}={space} --time {time}");
+        // The truth is averaged as it is stored, which only MSAA does in linear light.
+        let finer = if space == "gamma" { "--supersample 4" } else { "--supersample 1" };
+        let options = if space == "gamma" { options } else { options.replace("--msaa 1", "--msaa 4") };
+        let error =
+            block_error(&folder.render(&options), &folder.render(&format!("{options} --reference {finer}")), 24);
+        assert!(error < 5.0, "{error} at time {time}");
+    }
+}
+
+#[test]
+fn every_house_is_there() {
+    let log = Arc::new(ValidationLog::default());
+    let instance = Instance::new(None, Some(Validation::Core), &log).unwrap();
+    let device = Device::new(&instance, Some("lavapipe"), None).unwrap();
+    let from_above = ["position=0,9000,0", "rotation=90,0,0", "fov=60", "far=20000"];
+    let edits: Vec<Edit> = from_above.iter().map(|edit| format!("camera.{edit}").parse().unwrap()).collect();
+    for scene in ["village".into(), project_file("bench/village.toml")] {
+        let mut scene = Loader::default().load(&source::find(&scene).unwrap(), &edits, None).unwrap();
+        scene.objects.clear();
+        let places: std::collections::HashSet<_> =
+            scene.scatters[0].copies.instances.iter().map(|house| house.position.round().as_ivec3()).collect();
+        assert_eq!(places.len(), 999_990);
+
+        let settings =
+            Settings { size: UVec2::splat(512), samples: 1, reference: false, off: vec![], debug: Default::default() };
+        let mut renderer = Renderer::new(&device, &scene, settings).unwrap();
+        let shot = Shot { count_copies: true, ..Shot::new(scene.views[0].camera_at(0.0)) };
+        renderer.draw(&shot, |commands, _| commands.submit()).unwrap();
+        let counts = renderer.finish().unwrap()[0].copies.unwrap();
+        assert_eq!(counts.splats + counts.meshes.iter().sum::<u32>(), 999_990);
+    }
+    drop((device, instance));
+    assert_eq!(log.messages(), 0);
+}

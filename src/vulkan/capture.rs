@@ -2,7 +2,7 @@
 
 use crate::file::folder_of;
 use miette::{Result, miette};
-use renderdoc::{InputButton, OverlayBits, RenderDoc, V141};
+use renderdoc::{CaptureOption, InputButton, OverlayBits, RenderDoc, V141};
 use std::{
     path::{Path, PathBuf},
     ptr::null,
@@ -38,6 +38,8 @@ impl Capturer {
         // F12 is handled here, so that the captured frame can redraw its shadows.
         api.set_capture_keys::<InputButton>(&[]);
         api.mask_overlay_bits(OverlayBits::NONE, OverlayBits::NONE);
+        // RenderDoc would silence the validation layer, and then --validate could never fail.
+        api.set_capture_option_u32(CaptureOption::DebugOutputMute, 0);
         Ok(Self(api))
     }
 
@@ -55,9 +57,9 @@ impl Capturer {
             self.0.set_capture_file_path_template(scratch.path().join("frame"));
         }
         let index = self.0.get_num_captures();
-        self.0.start_frame_capture(null(), null());
+        self.unvalidated(|api| api.start_frame_capture(null(), null()));
         let result = frame();
-        self.0.end_frame_capture(null(), null());
+        self.unvalidated(|api| api.end_frame_capture(null(), null()));
         let written = match (self.0.get_capture(index), file) {
             (None, _) => Err(miette!("RenderDoc made no capture")),
             (Some((written, _)), None) => Ok(written),
@@ -66,5 +68,12 @@ impl Capturer {
             }
         };
         (result, written)
+    }
+
+    /// RenderDoc makes Vulkan calls of its own to save a frame, and they are not all valid.
+    fn unvalidated(&mut self, call: impl FnOnce(&mut RenderDoc<V141>)) {
+        self.0.set_capture_option_u32(CaptureOption::DebugOutputMute, 1);
+        call(&mut self.0);
+        self.0.set_capture_option_u32(CaptureOption::DebugOutputMute, 0);
     }
 }

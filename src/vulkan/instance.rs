@@ -52,39 +52,36 @@ impl Instance {
         }
 
         let layers = [LAYER.as_ptr()];
-        let (mut messenger_info, mut features) = Default::default();
-        let mut settings;
-        let shader_accesses = [vk::LayerSettingEXT {
-            ty: vk::LayerSettingTypeEXT::BOOL32,
-            value_count: 1,
-            p_values: std::ptr::from_ref(&vk::TRUE).cast(),
-            ..vk::LayerSettingEXT::default().layer_name(LAYER).setting_name(c"syncval_shader_accesses_heuristic")
-        }];
-        if let Some(validation) = validation {
-            messenger_info = log.messenger_info(validation_layer_version(&entry)?);
-            features = vk::ValidationFeaturesEXT::default().enabled_validation_features(validation.features());
-            extensions.push(ext::validation_features::NAME.as_ptr());
-            // Newer layers ignore what shaders read and write unless told. Older ones always look.
-            if validation == Validation::Core && offers(Some(LAYER), ext::layer_settings::NAME) {
-                extensions.push(ext::layer_settings::NAME.as_ptr());
-                settings = vk::LayerSettingsCreateInfoEXT::default().settings(&shader_accesses);
-                info = info.push_next(&mut settings);
-            }
-        }
+        let layer_version = validation.map(|_| validation_layer_version(&entry)).transpose()?;
+        let messenger_info = layer_version.map(|version| log.messenger_info(version));
         // This copy of the messenger hears vkCreateInstance and vkDestroyInstance themselves.
-        let mut lifetime_messenger = messenger_info;
-        if validation.is_some() {
-            info = info.enabled_layer_names(&layers).push_next(&mut features).push_next(&mut lifetime_messenger);
+        let mut lifetime_messenger = messenger_info.unwrap_or_default();
+        let (mut features, mut settings_info, settings);
+        if let Some(validation) = validation {
+            info = info.enabled_layer_names(&layers).push_next(&mut lifetime_messenger);
+            if offers(Some(LAYER), ext::layer_settings::NAME) {
+                // The layer reads these without the extension enabled, and an older loader would refuse its name.
+                settings = validation.settings();
+                settings_info = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
+                info = info.push_next(&mut settings_info);
+            } else {
+                extensions.push(ext::validation_features::NAME.as_ptr());
+                features = vk::ValidationFeaturesEXT::default().enabled_validation_features(validation.features());
+                info = info.push_next(&mut features);
+            }
         }
 
         let raw = match unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) } {
+            Err(vk::Result::ERROR_EXTENSION_NOT_PRESENT) if display.is_some() => {
+                bail!(help = GET_A_DRIVER, "no usable Vulkan driver was found for this kind of display")
+            }
             Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER | vk::Result::ERROR_EXTENSION_NOT_PRESENT) => {
                 bail!(help = GET_A_DRIVER, "no usable Vulkan driver was found")
             }
             created => created.doing("start Vulkan")?,
         };
         let mut instance = Self { raw, entry, validation, messenger: Default::default(), _log: log.clone() };
-        if validation.is_some() {
+        if let Some(messenger_info) = messenger_info {
             instance.messenger = unsafe { instance.debug_utils().create_debug_utils_messenger(&messenger_info, None) }
                 .doing("listen to the validation layer")?;
         }

@@ -3,6 +3,7 @@
 use ash::vk;
 use std::{
     borrow::Cow,
+    cell::RefCell,
     ffi::{CStr, c_void},
     ops::RangeInclusive,
     sync::atomic::{AtomicU32, Ordering},
@@ -20,6 +21,24 @@ pub enum Validation {
 }
 
 impl Validation {
+    /// What to ask of a layer that has `VK_EXT_layer_settings`.
+    pub(super) fn settings(self) -> Vec<vk::LayerSettingEXT<'static>> {
+        let switches: &[(&CStr, bool)] = match self {
+            // Unless told, the layer ignores what shaders read and write.
+            Self::Core => &[(c"validate_sync", true), (c"syncval_shader_accesses_heuristic", true)],
+            // The layer warns against running both kinds at once.
+            Self::Gpu => &[(c"gpuav_enable", true), (c"validate_core", false)],
+        };
+        let setting = |&(name, is_on): &(&'static CStr, bool)| vk::LayerSettingEXT {
+            ty: vk::LayerSettingTypeEXT::BOOL32,
+            value_count: 1,
+            p_values: std::ptr::from_ref(if is_on { &vk::TRUE } else { &vk::FALSE }).cast(),
+            ..vk::LayerSettingEXT::default().layer_name(LAYER).setting_name(name)
+        };
+        switches.iter().map(setting).collect()
+    }
+
+    /// What to ask of an older one.
     pub(super) fn features(self) -> &'static [vk::ValidationFeatureEnableEXT] {
         use vk::ValidationFeatureEnableEXT as Feature;
         match self {
@@ -39,8 +58,9 @@ struct Suppression {
 
 const SUPPRESSIONS: &[Suppression] = &[Suppression {
     id: "WARNING-Setting-Limit-Adjusted",
-    layer_patches: 309..=341,
-    reason: "the layer reports turning on the device features that its own GPU-assisted checks need",
+    layer_patches: 341..=341,
+    reason: "under --validate=gpu, the layer lists the device features that it turns on for its own checks, \
+        and the ray and mesh checks that it turns off because the device has not enabled those",
 }];
 
 /// Outlives the instance, so that messages about teardown count too.
@@ -73,6 +93,20 @@ impl ValidationLog {
     }
 }
 
+thread_local! {
+    /// The labels that this thread is recording under, outermost first.
+    static OPEN_PASSES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The layer gives labels only with some messages, and not with a missing barrier. It does speak on the thread
+/// that made the mistake, so messages during `record` can be put down to `pass`.
+pub(super) fn in_pass<T>(pass: &str, record: impl FnOnce() -> T) -> T {
+    OPEN_PASSES.with_borrow_mut(|passes| passes.push(pass.into()));
+    let result = record();
+    OPEN_PASSES.with_borrow_mut(Vec::pop);
+    result
+}
+
 unsafe extern "system" fn on_message(
     severity: vk::DebugUtilsMessageSeverityFlagsEXT,
     _kind: vk::DebugUtilsMessageTypeFlagsEXT,
@@ -97,11 +131,11 @@ unsafe extern "system" fn on_message(
             .map(|object| format!("{} ({:?})", text(object.object_name_as_c_str()), object.object_type))
             .collect();
         // The layer lists the innermost label first.
-        let passes: Vec<_> = list(data.p_cmd_buf_labels, data.cmd_buf_label_count)
-            .iter()
-            .rev()
-            .map(|label| text(label.label_name_as_c_str()))
-            .collect();
+        let labels = list(data.p_cmd_buf_labels, data.cmd_buf_label_count).iter().rev();
+        let mut passes: Vec<String> = labels.map(|label| text(label.label_name_as_c_str()).into()).collect();
+        if passes.is_empty() {
+            passes = OPEN_PASSES.with_borrow(Vec::clone);
+        }
         let pass = if passes.is_empty() { "none".into() } else { passes.join(" / ") };
         let message = text(data.message_as_c_str());
         eprintln!("validation {severity:?}: {id}\n  pass: {pass}\n  objects: {}\n  {message}", objects.join(", "));

@@ -108,10 +108,18 @@ fn pickers(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
         if let FilePath::BuiltIn(path) = &document.file { path.file_stem() } else { document.file.path().file_name() };
     ComboBox::from_label("Scene")
         .width(200.0)
+        .height(400.0)
         .truncate()
         .selected_text(name.unwrap_or_default().to_string_lossy())
         .show_ui(ui, |ui| {
-            built_in_names().for_each(|name| offer(ui.selectable_label(false, name), &|| Request::Open(name.into())));
+            for built_in in built_in_names() {
+                offer(ui.selectable_label(name == Some(built_in.as_ref()), built_in), &|| {
+                    Request::Open(built_in.into())
+                });
+            }
+            for (file, _) in session.shelf.iter().filter(|(file, _)| matches!(file, FilePath::Disk(_))) {
+                offer(ui.selectable_label(false, file.to_string()), &|| Request::Open(file.path().into()));
+            }
         });
     ComboBox::from_label("View").width(200.0).selected_text(&views[session.view].name).show_ui(ui, |ui| {
         for (index, view) in views.iter().enumerate() {
@@ -143,7 +151,7 @@ fn pickers(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     });
     ui.horizontal(|ui| {
         offer(ui.button("Screenshot"), &|| Request::Screenshot);
-        offer(ui.button(format!("Save {} edits", document.edits.len())), &|| Request::Save);
+        offer(ui.button(format!("Save edits ({})", document.edits.len())), &|| Request::Save);
         offer(ui.add_enabled(!document.edits.is_empty(), egui::Button::new("Revert")), &|| Request::Revert);
     });
 }

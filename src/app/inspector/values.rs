@@ -28,7 +28,7 @@ impl Editor<'_> {
     pub fn lighting(&mut self, ui: &mut Ui) {
         let (sun, ambient) = (self.scene.environment.sun, self.scene.environment.ambient);
         self.slider(ui, &["sun", "intensity"], sun.intensity, [0.0, 3.0]);
-        let mut rotation = sun.rotation;
+        let mut rotation = sun.rotation.with_y(sun.rotation.y - 360.0 * (sun.rotation.y / 360.0).round_ties_even());
         let pitch = ui.add(slider(&mut rotation.x, [-10.0, 90.0]).text("pitch")).changed();
         if ui.add(slider(&mut rotation.y, [-180.0, 180.0]).text("yaw")).changed() || pitch {
             self.set(&["sun", "rotation"], list(&rotation.to_array()));

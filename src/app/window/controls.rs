@@ -55,6 +55,11 @@ impl Controls {
         Self { camera, pivot_distance, seconds_flying: 0.0, input: Input::default() }
     }
 
+    /// Whatever is held down stays held.
+    pub fn go_to(&mut self, view: &View) {
+        *self = Self { input: std::mem::take(&mut self.input), ..Self::new(view) };
+    }
+
     /// `is_taken` means that the inspector has used the event. A release counts even then, or the key would stick.
     pub fn handle(&mut self, event: &WindowEvent, is_taken: bool) {
         let input = &mut self.input;

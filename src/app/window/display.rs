@@ -13,7 +13,7 @@ pub struct Display {
     /// First, because dropping it waits for the GPU.
     swapchain: Option<Swapchain>,
     painter: Painter,
-    device: Arc<Device>,
+    pub device: Arc<Device>,
     surface: Arc<Surface>,
     pub egui: egui_winit::State,
     pub window: Arc<Window>,
@@ -26,6 +26,8 @@ impl Display {
             (Some(window.scale_factor() as f32), Some(device.limits().max_image_dimension2_d as usize));
         let egui =
             egui_winit::State::new(egui::Context::default(), egui::ViewportId::ROOT, &window, scale, None, largest);
+        // On a software driver, one slow frame between press and release would otherwise lose the click.
+        egui.egui_ctx().options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         let painter = Painter::new(device, surface.format(device)?)?;
         Ok(Self { swapchain: None, painter, device: device.clone(), surface, egui, window, vsync })
     }
@@ -46,7 +48,13 @@ impl Display {
     }
 
     pub fn run_ui(&mut self, ui: impl FnMut(&mut egui::Ui)) -> egui::FullOutput {
-        let input = self.egui.take_egui_input(&self.window);
+        let mut input = self.egui.take_egui_input(&self.window);
+        // egui sees only how the pointer ends a frame. In a slow one, a slider would miss a click or follow the
+        // pointer after being let go. So whatever comes after a press or release waits for the next frame.
+        let is_button = |event: &egui::Event| matches!(event, egui::Event::PointerButton { .. });
+        if let Some(button) = input.events.iter().position(is_button) {
+            self.egui.egui_input_mut().events = input.events.split_off(button + 1);
+        }
         let mut output = self.egui.egui_ctx().run_ui(input, ui);
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         output

@@ -18,6 +18,9 @@ use winit::{
     window::WindowId,
 };
 
+/// The status that shells give to a program that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
 struct Application<'a> {
     arguments: &'a ViewArguments,
     options: &'a Options,
@@ -43,9 +46,23 @@ pub fn run(arguments: &ViewArguments, options: &Options, log: &Arc<ValidationLog
             "there is no display to open a window on: {cause}"
         )
     })?;
+    quit_on_interrupt(&event_loop)?;
     let mut application = Application { arguments, options, log, viewer: None, outcome: Ok(()) };
     let ended = event_loop.run_app(&mut application).into_diagnostic();
     application.outcome.and(ended)
+}
+
+/// Ctrl-C and SIGTERM close the window as Esc does, so that validation still gives its verdict.
+fn quit_on_interrupt(event_loop: &EventLoop<()>) -> Result<()> {
+    let (proxy, mut has_asked) = (event_loop.create_proxy(), false);
+    let handler = move || {
+        // A second one does not wait for a slow frame or a long load.
+        if std::mem::replace(&mut has_asked, true) {
+            std::process::exit(INTERRUPTED);
+        }
+        let _ = proxy.send_event(());
+    };
+    ctrlc::set_handler(handler).into_diagnostic()
 }
 
 impl Application<'_> {
@@ -70,6 +87,10 @@ impl ApplicationHandler for Application<'_> {
             None | Some(Ok(viewer::Next::Continue)) => {}
             Some(ended) => self.end(event_loop, ended.map(drop)),
         }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, _interrupt: ()) {
+        event_loop.exit();
     }
 
     /// The surface must go while its display is still connected.

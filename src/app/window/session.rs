@@ -3,13 +3,12 @@
 use super::{controls::Controls, watcher::Watcher};
 use crate::{
     app::{cli::Options, document::Document, pictures, print_error},
-    file::{FilePath, unused_path},
+    file::{FilePath, Stamp, unused_path},
     render::{Renderer, Shot, settings::Settings},
     scene::{Scene, camera::Camera, edit::Edit, source},
 };
 use miette::{Report, Result};
 use std::{
-    collections::HashMap,
     path::{Path, PathBuf},
     time::Instant,
 };
@@ -45,8 +44,10 @@ pub struct Session<'a> {
     seconds: f32,
     /// A file that was opened and has not loaded yet, so its camera is still to be taken.
     is_new_file: bool,
-    /// Unsaved edits of scenes that are no longer open, in case the user comes back.
-    shelved_edits: HashMap<FilePath, Vec<Edit>>,
+    /// The scenes that were open before, with their unsaved edits, in case the user comes back.
+    pub shelf: Vec<(FilePath, Vec<Edit>)>,
+    /// The watcher hears our own saves too, and those are not news.
+    last_save: Option<Stamp>,
     watcher: Watcher,
     options: &'a Options,
 }
@@ -71,7 +72,8 @@ impl<'a> Session<'a> {
             message: None,
             seconds: 0.0,
             is_new_file: false,
-            shelved_edits: HashMap::new(),
+            last_save: None,
+            shelf: Vec::new(),
             renderer,
             document,
             scene,
@@ -85,7 +87,8 @@ impl<'a> Session<'a> {
     pub fn advance(&mut self, elapsed: f32) -> Shot {
         if self.watcher.has_changed() {
             self.reload();
-            if self.error.is_none() {
+            let is_own_save = self.last_save.take() == Some(self.document.file.stamp());
+            if self.error.is_none() && !is_own_save {
                 self.say(format!("Reloaded {}", self.document.file));
             }
         }
@@ -123,6 +126,7 @@ impl<'a> Session<'a> {
             }
             Request::Save => {
                 self.document.save()?;
+                self.last_save = Some(self.document.file.stamp());
                 self.reload();
                 self.say(format!("Saved {}", self.document.file));
             }
@@ -148,13 +152,15 @@ impl<'a> Session<'a> {
     }
 
     fn go_to(&mut self, view: usize) {
-        (self.view, self.controls, self.path_time) = (view, Controls::new(&self.scene.views[view]), None);
+        self.controls.go_to(&self.scene.views[view]);
+        (self.view, self.path_time) = (view, None);
     }
 
     fn open(&mut self, file: FilePath) {
         let left = std::mem::replace(&mut self.document, Document::new(file, Vec::new(), self.options));
-        self.shelved_edits.insert(left.file, left.edits);
-        self.document.edits = self.shelved_edits.remove(&self.document.file).unwrap_or_default();
+        self.shelf.push((left.file, left.edits));
+        let shelved = self.shelf.extract_if(.., |(file, _)| *file == self.document.file);
+        self.document.edits = shelved.flat_map(|(_, edits)| edits).collect();
         self.is_new_file = true;
         self.reload();
     }
@@ -166,7 +172,10 @@ impl<'a> Session<'a> {
         });
         self.watcher.watch(self.document.files_on_disk());
         self.error = loaded.as_ref().err().inspect(|error| print_error(error)).map(describe);
-        let Ok(scene) = loaded else { return };
+        let Ok(scene) = loaded else {
+            self.message = None;
+            return;
+        };
         self.document.print_notes(self.renderer.notes());
         // The camera stays where it is in the world, even if the scene's origin has moved.
         self.controls.camera.position += (self.scene.origin - scene.origin).as_vec3();
@@ -175,6 +184,18 @@ impl<'a> Session<'a> {
         if std::mem::take(&mut self.is_new_file) {
             self.frozen = None;
             self.go_to(0);
+        }
+    }
+}
+
+/// Quitting asks no question, so it leaves the unsaved edits where they can be found again.
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        let shelved = self.shelf.iter().map(|(file, edits)| (file, edits));
+        for (file, edits) in shelved.chain([(&self.document.file, &self.document.edits)]) {
+            for Edit { path, value } in edits {
+                eprintln!("note: not saved in {file}: {} = {value}", path.join("."));
+            }
         }
     }
 }

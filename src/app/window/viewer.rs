@@ -110,10 +110,12 @@ impl<'a> Viewer<'a> {
         // egui would use Tab to move between its widgets.
         let is_tab = matches!(pressed, Some((KeyCode::Tab, _)));
         let is_taken = !is_tab && self.display.egui.on_window_event(&self.display.window, event).consumed;
+        // Esc closes an open list or colour picker before it closes the window.
+        let has_popup = egui::Popup::is_any_open(self.display.egui.egui_ctx());
         self.session.controls.handle(event, is_taken);
         match (event, pressed) {
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => return Ok(Next::Quit),
-            (_, Some((KeyCode::Escape, true))) if !is_taken => return Ok(Next::Quit),
+            (_, Some((KeyCode::Escape, true))) if !is_taken && !has_popup => return Ok(Next::Quit),
             (_, Some((key, true))) if !is_taken => self.press(key),
             (WindowEvent::DroppedFile(path), _) => self.session.carry_out(Request::Open(path.clone())),
             (WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Occluded(false), _) => {
@@ -182,9 +184,9 @@ impl<'a> Viewer<'a> {
         self.title_clock.1 = frames;
         if since >= TITLE_INTERVAL {
             let (file, milliseconds) = (&self.session.document.file, 1e3 * since.as_secs_f32() / frames as f32);
-            self.display
-                .window
-                .set_title(&format!("Goldvale - {file} - {milliseconds:.1} ms").replace(char::is_control, " "));
+            let megabytes = self.display.device.memory_bytes() >> 20;
+            let title = format!("Goldvale - {file} - {milliseconds:.1} ms - {megabytes} MB of GPU memory");
+            self.display.window.set_title(&title.replace(char::is_control, " "));
             self.title_clock = (Instant::now(), 0);
         }
     }

@@ -1,0 +1,38 @@
+//! `--validate` passes what is right, and fails what is not.
+
+use crate::{SCATTER, common::Folder};
+use goldvale::scene::source::built_in_names;
+
+const SMALL: &str = "--size 96x54 -o out.png";
+
+#[test]
+fn a_missing_barrier_fails_with_its_object_and_pass() {
+    let text = Folder::with_scene("").run(&format!("render scene.toml {SMALL} --fault missing-barrier"), 3);
+    assert!(text.contains("Unguarded buffer (BUFFER)") && text.contains("pass: Deliberate fault"), "{text}");
+}
+
+#[test]
+fn a_leak_fails_with_its_object_even_under_renderdoc() {
+    for options in ["", "--capture frame.rdc"] {
+        let text = Folder::with_scene("").run(&format!("render scene.toml {SMALL} --fault leak {options}"), 3);
+        assert!(text.contains("Leaked fence (FENCE)"), "{text}");
+    }
+}
+
+#[test]
+fn every_built_in_scene_is_clean() {
+    assert!(built_in_names().count() > 0);
+    for scene in built_in_names() {
+        Folder::new().run(&format!("render {scene} {SMALL} --frames 3 --validate"), 0);
+    }
+}
+
+#[test]
+fn the_house_is_clean_under_gpu_assisted_validation() {
+    Folder::new().run(&format!("render house {SMALL} --validate=gpu"), 0);
+}
+
+#[test]
+fn a_scatter_is_clean_under_gpu_assisted_validation() {
+    Folder::with_scene(SCATTER).run(&format!("render scene.toml {SMALL} --validate=gpu"), 0);
+}

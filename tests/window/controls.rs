@@ -1,0 +1,49 @@
+//! The keyboard and the mouse.
+
+use crate::{open_plain, project, rendered};
+
+#[test]
+fn the_window_and_its_screenshot_have_the_bytes_that_render_writes() {
+    let folder = project();
+    let (window, picture) = open_plain(&folder);
+    assert!(window.screenshot(&folder) == picture);
+    window.quit();
+}
+
+#[test]
+fn every_control_moves_the_camera_and_a_digit_brings_it_back() {
+    let folder = project();
+    let (window, home) = open_plain(&folder);
+    let keys = ["w", "a", "s", "d", "q", "e"].map(|key| (format!("keydown {key}"), format!("keyup {key}")));
+    let mouse = [
+        ("mousedown 3 mousemove 240 160", "mouseup 3"),
+        ("mousedown 2 mousemove 240 160", "mouseup 2"),
+        ("keydown alt mousedown 1 mousemove 240 160", "mouseup 1 keyup alt"),
+        ("click 4", "mousemove 200 150"),
+    ];
+    for (start, end) in keys.into_iter().chain(mouse.map(|(start, end)| (start.into(), end.into()))) {
+        window.input(&format!("mousemove 200 150 {start}"));
+        window.wait_to_see(&start, |picture| *picture != home);
+        window.input(&format!("{end} key 0"));
+        window.wait_to_show(&home);
+    }
+    window.input("key 1");
+    window.wait_to_show(&rendered(&folder, "--view side"));
+    window.input("key space");
+    window.wait_to_show(&rendered(&folder, "--view side --time 1"));
+    window.quit();
+}
+
+#[test]
+fn no_key_sticks_when_focus_is_lost() {
+    let folder = project();
+    let (window, home) = open_plain(&folder);
+    window.input("keydown s");
+    window.wait_to_see("the camera fly", |picture| *picture != home);
+    window.lose_focus();
+    window.input("keyup s windowfocus --sync WINDOW key 0");
+    // A stuck key would move the camera again before any frame was drawn.
+    window.wait_to_show(&home);
+    assert!(window.screenshot(&folder) == home);
+    window.quit();
+}

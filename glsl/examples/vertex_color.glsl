@@ -4,8 +4,6 @@ Properties {
     _MainTex ("Main texture", 2D) = "white"
 }
 
-#define V2F_SAMPLING centroid
-
 struct v2f {
     vec4 pos;
     vec2 uv;
@@ -25,6 +23,7 @@ v2f vert(appdata v) {
 vec4 frag(v2f i) {
     vec3 normal = Unity_SafeNormalize(i.worldNormal);
     float sun = max(0.0, dot(normal, _WorldSpaceLightPos0.xyz)) * SHADOW_ATTENUATION(i);
-    vec3 albedo = tex2D(_MainTex, i.uv).rgb * decodeColor(i.color) * _Color.rgb * _CopyTint;
+    // Under MSAA a pixel's centre can lie outside a sliver of a triangle, where its colours run past their range.
+    vec3 albedo = tex2D(_MainTex, i.uv).rgb * decodeColor(saturate(i.color)) * _Color.rgb * _CopyTint;
     return vec4(albedo * (ShadeSH9(normal) + _LightColor0.rgb * sun), 1);
 }

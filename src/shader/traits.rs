@@ -142,6 +142,8 @@ struct Flow {
     integers: HashMap<Word, u32>,
     constants: HashSet<Word>,
     outputs: HashSet<Word>,
+    /// By its merge block: what steers any branch in a loop, and so decides how often its first instruction runs.
+    loop_control: HashMap<Word, u32>,
 }
 
 impl Flow {
@@ -190,32 +192,45 @@ impl Flow {
         let mut changed = false;
         // Whatever has steered a branch so far may have chosen a later value.
         let mut control = 0;
-        let blocks = module.functions.iter().flat_map(|function| &function.blocks);
-        for instruction in blocks.flat_map(|block| &block.instructions) {
-            let id_at = |index: usize| instruction.operands.get(index).and_then(Operand::id_ref_any).unwrap_or(0);
-            let root = self.roots.get(&id_at(0)).copied().unwrap_or(id_at(0));
-            let mut sources = instruction.operands.iter().fold(0, |sum, operand| sum | self.of(operand));
-            let mut target = instruction.result_id;
-            match instruction.class.opcode {
-                Op::BranchConditional | Op::Switch => control |= sources,
-                Op::Phi => sources |= control,
-                // The probe writes its outputs whichever way the branches went.
-                Op::Store if self.outputs.contains(&root) => target = Some(root),
-                Op::Store => (target, sources) = (Some(root), sources | control),
-                Op::AccessChain | Op::InBoundsAccessChain => {
-                    let member = self.integers.get(&id_at(1));
-                    sources |= member.and_then(|member| self.blocks.get(&id_at(0))?.get(member)).unwrap_or(&0);
-                    self.roots.extend(target.map(|pointer| (pointer, root)));
-                }
-                _ => sources |= self.effect(instruction),
+        let mut open_loops = Vec::new();
+        for block in module.functions.iter().flat_map(|function| &function.blocks) {
+            open_loops.retain(|&merge| Some(merge) != block.label_id());
+            if let Some(header) =
+                block.instructions.iter().find(|instruction| instruction.class.opcode == Op::LoopMerge)
+            {
+                let merge = header.operands[0].unwrap_id_ref();
+                control |= self.loop_control.get(&merge).unwrap_or(&0);
+                open_loops.push(merge);
             }
-            if let Some(target) = target {
-                let known = self.sources.entry(target).or_default();
-                changed |= sources & !*known != 0;
-                *known |= sources;
+            for instruction in &block.instructions {
+                changed |= self.follow(instruction, &mut control);
+            }
+            for &merge in &open_loops {
+                changed |= learn(self.loop_control.entry(merge).or_default(), control);
             }
         }
         changed
+    }
+
+    fn follow(&mut self, instruction: &Instruction, control: &mut u32) -> bool {
+        let id_at = |index: usize| instruction.operands.get(index).and_then(Operand::id_ref_any).unwrap_or(0);
+        let root = self.roots.get(&id_at(0)).copied().unwrap_or(id_at(0));
+        let mut sources = instruction.operands.iter().fold(0, |sum, operand| sum | self.of(operand));
+        let mut target = instruction.result_id;
+        match instruction.class.opcode {
+            Op::BranchConditional | Op::Switch => *control |= sources,
+            Op::Phi => sources |= *control,
+            // The probe writes its outputs whichever way the branches went.
+            Op::Store if self.outputs.contains(&root) => target = Some(root),
+            Op::Store => (target, sources) = (Some(root), sources | *control),
+            Op::AccessChain | Op::InBoundsAccessChain => {
+                let member = self.integers.get(&id_at(1));
+                sources |= member.and_then(|member| self.blocks.get(&id_at(0))?.get(member)).unwrap_or(&0);
+                self.roots.extend(target.map(|pointer| (pointer, root)));
+            }
+            _ => sources |= self.effect(instruction),
+        }
+        target.is_some_and(|target| learn(self.sources.entry(target).or_default(), sources))
     }
 
     /// What an operation adds to the sources of its operands.
@@ -246,4 +261,9 @@ impl Flow {
             _ => OTHER | flag(varying_count > 0, CURVED),
         }
     }
+}
+
+/// Returns whether any of `sources` was new.
+fn learn(known: &mut u32, sources: u32) -> bool {
+    std::mem::replace(known, *known | sources) & sources != sources
 }

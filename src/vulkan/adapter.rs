@@ -1,7 +1,7 @@
 //! The GPUs in this machine, and choosing one.
 
 use super::{
-    Doing, Instance, Surface,
+    Capturer, Doing, Instance, Surface,
     instance::{GET_A_DRIVER, version},
 };
 use ash::vk;
@@ -65,8 +65,10 @@ impl Adapter {
             family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
                 && surface.is_none_or(|surface| surface.can_show(raw, *index))
         });
+        // RenderDoc reports 1.2 for a 1.3 driver whose buffer addresses it could not replay. Goldvale uses none.
+        let least_version = if Capturer::is_requested() { vk::API_VERSION_1_2 } else { vk::API_VERSION_1_3 };
         let needs = [
-            (properties.api_version >= vk::API_VERSION_1_3, "Vulkan 1.3"),
+            (properties.api_version >= least_version, "Vulkan 1.3"),
             (family.is_some(), "a queue that can draw here"),
             (features.multi_draw_indirect == vk::TRUE, "multiDrawIndirect"),
             (features.draw_indirect_first_instance == vk::TRUE, "drawIndirectFirstInstance"),

@@ -2,6 +2,7 @@
 
 use super::{
     Buffer, DescriptorSet, Device, Doing, Pipeline, draw::Suspended, handle::Owned, label, pipeline::ALL_STAGES,
+    validation,
 };
 use ash::vk;
 use bytemuck::Pod;
@@ -138,10 +139,9 @@ impl Commands {
 
     /// Nests what `record` does under `name`, in RenderDoc and in validation messages.
     pub fn labelled<T>(&mut self, name: &str, record: impl FnOnce(&mut Self) -> T) -> T {
-        let name = label(name);
-        self.begin_label(&name);
-        self.open_labels.push(name);
-        let result = record(self);
+        self.begin_label(&label(name));
+        self.open_labels.push(label(name));
+        let result = validation::in_pass(name, || record(self));
         self.open_labels.pop();
         unsafe { self.device.debug_utils.cmd_end_debug_utils_label(self.raw) };
         result

@@ -79,6 +79,7 @@ pub fn printed(output: Output, status: i32) -> String {
 #[track_caller]
 pub fn share_different(a: &RgbImage, b: &RgbImage, tolerance: u8) -> f32 {
     assert_eq!(a.dimensions(), b.dimensions());
-    let differs = a.pixels().zip(b.pixels()).filter(|(a, b)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > tolerance));
+    let differs =
+        a.pixels().zip(b.pixels()).filter(|(a, b)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > tolerance));
     differs.count() as f32 / a.pixels().len() as f32
 }

@@ -8,8 +8,8 @@ fn check(options: &str) {
     assert_eq!(scenes.len(), 21);
     let folder = Folder::new();
     for scene in scenes {
-        let mut command = folder.command(&format!("render -o out.png --msaa 1 {options} --expect"));
-        printed(command.arg(scene.with_extension("expected.png")).arg(scene).output().unwrap(), 0);
+        let mut command = folder.command(&format!("render -o out.png --msaa 1 {options}"));
+        printed(command.arg("--expect").arg(scene.with_extension("expected.png")).arg(scene).output().unwrap(), 0);
     }
 }
 

@@ -20,7 +20,8 @@ fn check(shader: &str, values: &str, stays_on_meshes: bool) {
     let options = "--size 192x96 --time 0.3";
     let printed = folder.run(&format!("render scene.toml -o fast.png {options}"), 0);
     assert_eq!(printed.contains("stays on meshes"), stays_on_meshes, "{printed}");
-    let error = block_error(&folder.picture("fast.png"), &folder.render(&format!("{options} --reference")), 16);
+    let error =
+        block_error(&folder.picture("fast.png"), &folder.render(&format!("{options} --reference --supersample 3")), 16);
     assert!(error < 7.0, "{error}");
     let plain = folder.render(&format!("{options} --set material.m={{shader='lambert'}}"));
     assert!(share_different(&folder.picture("fast.png"), &plain, 12) > 0.01, "it looks like plain Lambert");

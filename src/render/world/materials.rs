@@ -23,11 +23,13 @@ use std::{borrow::Cow, sync::Arc};
 
 const ANISOTROPY: f32 = 8.0;
 
+/// With whether it is decoded from sRGB, and whether its green is flipped.
+type ImageKey = (ByAddress<Arc<image::Image>>, bool, bool);
+
 #[derive(Default)]
 pub struct Cache {
     pipelines: Memo<PipelineKey, Arc<Pipeline>>,
-    /// With whether it is decoded from sRGB, and whether its green is flipped.
-    images: Memo<(ByAddress<Arc<image::Image>>, bool, bool), Arc<Image>>,
+    images: Memo<ImageKey, Arc<Image>>,
     samplers: Memo<([Wrap; 2], Filter), Arc<Sampler>>,
 }
 
@@ -43,7 +45,8 @@ pub struct GpuMaterial {
     pub name: String,
     pub set: DescriptorSet,
     pipelines: Vec<(Role, Arc<Pipeline>)>,
-    _bound: (Buffer, Vec<(Arc<Image>, Arc<Sampler>)>),
+    _uniforms: Buffer,
+    _textures: Vec<(Arc<Image>, Arc<Sampler>)>,
 }
 
 impl GpuMaterial {
@@ -105,7 +108,13 @@ impl Builder<'_> {
         let sampled = textures.iter().map(|(image, sampler)| Binding::Sampled(&image.view, sampler));
         let bindings: Vec<_> = [Binding::Uniform(&uniforms)].into_iter().chain(sampled).collect();
         let set = DescriptorSet::new(&name, &self.layouts.materials[textures.len()].0, &bindings)?;
-        Ok(GpuMaterial { name: material.name.clone(), set, pipelines: Vec::new(), _bound: (uniforms, textures) })
+        Ok(GpuMaterial {
+            name: material.name.clone(),
+            set,
+            pipelines: Vec::new(),
+            _uniforms: uniforms,
+            _textures: textures,
+        })
     }
 
     fn image(&mut self, texture: &Texture, is_srgb: bool, cache: &mut Cache) -> Result<Arc<Image>> {

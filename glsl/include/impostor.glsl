@@ -12,8 +12,9 @@ const uint TILE = 32;               // texels across one view of the shape
 const uint VIEWS_ACROSS = 32;       // azimuths, and as many elevations
 const uint VIEWS = VIEWS_ACROSS * VIEWS_ACROSS;
 const float HORIZON_ROW = 11.0;     // most rows go to the views from above
-const uint EYE_AZIMUTHS = 12;
-const uint EYE_ELEVATIONS = 5;
+const uint EYE_AZIMUTHS = 24;
+const uint EYE_ELEVATIONS = 9;
+const float EYE_STEP = 2.0 * PI / EYE_AZIMUTHS;
 
 struct Impostor {
     vec3 tintLow;
@@ -87,13 +88,13 @@ float shapeNearness(uint shape) {
     return float(shape >> 20) / 2048.0 - 1.0;
 }
 
-// From 30 degrees below the horizon to straight up, in steps of 30 degrees both ways.
+// From 30 degrees below the horizon to straight up, in steps of 15 degrees both ways.
 vec3 eyeOfBin(uint bin) {
-    return directionAt((bin % EYE_AZIMUTHS) * (PI / 6.0), (bin / EYE_AZIMUTHS - 1.0) * (PI / 6.0));
+    return directionAt((bin % EYE_AZIMUTHS) * EYE_STEP, (bin / EYE_AZIMUTHS - 2.0) * EYE_STEP);
 }
 
 uint eyeBin(Impostor impostor, vec2 angles, vec2 dither) {
-    vec2 bin = angles / (PI / 6.0) + vec2(EYE_AZIMUTHS, 1) + dither;
+    vec2 bin = angles / EYE_STEP + vec2(EYE_AZIMUTHS, 2) + dither;
     uint row = uint(clamp(bin.y, 0.0, EYE_ELEVATIONS - 1.0));
     return impostor.bins.y > 1 ? row * EYE_AZIMUTHS + uint(bin.x) % EYE_AZIMUTHS : 0;
 }
@@ -122,13 +123,17 @@ uint averageIndex(Impostor impostor, uvec2 place, uint view) {
     return impostor.firstAverage + (place.x + impostor.bins.x * place.y) * VIEWS + view;
 }
 
+// A look may be brighter than white, because a darker tint can bring it back into range.
+const float BRIGHTEST_LOOK = 4.0;
+
 uint packLook(vec3 color) {
-    uvec3 bits = uvec3(saturate(color) * 1023.0 + 0.5);
+    uvec3 bits = uvec3(sqrt(saturate(color / BRIGHTEST_LOOK)) * 1023.0 + 0.5);
     return bits.r | bits.g << 10 | bits.b << 20;
 }
 
 vec3 unpackLook(uint look) {
-    return vec3(uvec3(look, look >> 10, look >> 20) & 1023) / 1023.0;
+    vec3 root = vec3(uvec3(look, look >> 10, look >> 20) & 1023) / 1023.0;
+    return root * root * BRIGHTEST_LOOK;
 }
 
 #endif

@@ -10,6 +10,13 @@ layout(push_constant) uniform Average { uint modelIndex; };
 
 const uint ENOUGH_TEXELS = 32;
 
+// The screen clips each texel at white before the eye averages them. Two tints inside the range show that
+// better than its ends do; the line through them gives the ends back.
+mat2x3 asSeen(uint low, uint high) {
+    vec3 a = saturate(mix(unpackLook(low), unpackLook(high), 0.25)), b = saturate(mix(unpackLook(low), unpackLook(high), 0.75));
+    return mat2x3(mix(a, b, -0.5), mix(a, b, 1.5));
+}
+
 void main() {
     Model model = models[modelIndex];
     Impostor impostor = impostors[model.impostor];
@@ -28,7 +35,8 @@ void main() {
         if (shape == 0) continue;
         uint variant = variantOf(impostor, place, eyeBin(impostor, angles, noise(i).xy));
         uvec4 looks = texelFetch(lightmap, ivec2(variantCorner(impostor, variant) + shapeTexel(shape)), 0);
-        sum += mat4x3(unpackLook(looks.x), unpackLook(looks.y), unpackLook(looks.z), unpackLook(looks.w));
+        mat2x3 lit = asSeen(looks.x, looks.y), shadowed = asSeen(looks.z, looks.w);
+        sum += mat4x3(lit[0], lit[1], shadowed[0], shadowed[1]);
         seen++;
     }
     sum /= max(seen, 1);

@@ -23,6 +23,7 @@ void main() {
     uvec4 samples = splatSamples[index], area = splatAreas[index];
     if (samples == uvec4(0) && area.x == 0) {
         splatCover[index] = uvec2(0);
+        imageStore(splatLayer, pixel, vec4(0));
         return;
     }
     if (samples != uvec4(0)) splatSamples[index] = uvec4(0);

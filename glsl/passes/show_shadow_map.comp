@@ -14,7 +14,7 @@ void main() {
     vec3 camera = engine.cascadeLookup[cascade].xyz;
     ivec2 texel = ivec2(fract(camera.xy + fract(place) - 0.5) * textureSize(shadowDepths, 0).xy);
     float depth = texelFetch(shadowDepths, ivec3(texel, cascade), 0).r;
-    float grey = depth > 0.0 ? 0.6 + atan(2.0 * (depth - camera.z) / engine.shadowDepthPerUv) / PI * 0.8 : 0.1;
+    float grey = depth > 0.0 ? 0.7 + atan(8.0 * (depth - camera.z) / engine.shadowDepthPerUv) / PI * 0.6 : 0.15;
     bool inside = all(lessThan(abs(fract(place) - 0.5), vec2(0.49))) && all(lessThan(abs(place - 1.0), vec2(1)));
     imageStore(picture, ivec2(pixel), vec4(vec3(inside ? grey : 0.0), 1));
 }

@@ -31,8 +31,9 @@ void main() {
         vec2 inTile = 0.5 + 0.5 * (offset * view.axes).xy / view.extent;
         // Each view is shifted by its own part of a texel, so that no thin edge is missed in all of them.
         vec2 shift = 0.98 * (noise(copy).xy - 0.5);
-        texel = (vec2(tileCorner(copy)) + inTile * TILE + shift) / (TILE * VIEWS_ACROSS);
-        cellAndDepth = vec3(corner * (CELL.z - 0.01), 0.5 + 0.499 * dot(offset, view.axes[2]) / model.radius);
+        // A level of detail can bulge a hair past the bounds, and must not spill into the next view.
+        texel = (vec2(tileCorner(copy)) + saturate(inTile) * TILE + shift) / (TILE * VIEWS_ACROSS);
+        cellAndDepth = vec3(corner * (CELL.z - 0.01), 0.5 + 0.499 * clamp(dot(offset, view.axes[2]) / model.radius, -1.0, 1.0));
     }
     gl_Position = vec4(2.0 * texel - 1.0, cellAndDepth.z, 1);
 }

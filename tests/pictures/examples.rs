@@ -20,11 +20,11 @@ fn check(shader: &str, values: &str, stays_on_meshes: bool) {
     let options = "--size 192x96 --time 0.3";
     let printed = folder.run(&format!("render scene.toml -o fast.png {options}"), 0);
     assert_eq!(printed.contains("stays on meshes"), stays_on_meshes, "{printed}");
-    let error =
-        block_error(&folder.picture("fast.png"), &folder.render(&format!("{options} --reference --supersample 3")), 16);
-    assert!(error < 7.0, "{error}");
-    let plain = folder.render(&format!("{options} --set material.m={{shader='lambert'}}"));
-    assert!(share_different(&folder.picture("fast.png"), &plain, 12) > 0.01, "it looks like plain Lambert");
+    let [plain, truth] = [1, 3].map(|factor| folder.render(&format!("{options} --reference --supersample {factor}")));
+    let (error, plain_error) = (block_error(&folder.picture("fast.png"), &truth, 16), block_error(&plain, &truth, 16));
+    assert!(error < plain_error + 4.0, "{error}, against {plain_error} the plain way");
+    let lambert = folder.render(&format!("{options} --set material.m={{shader='lambert'}}"));
+    assert!(share_different(&folder.picture("fast.png"), &lambert, 12) > 0.01, "it looks like plain Lambert");
 }
 
 const STRIPES: &str = "_MainTex = { gradient = ['#ffffff00', '#ffffffff', '#ffffff00'], wrap = 'repeat' }";

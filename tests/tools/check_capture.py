@@ -55,40 +55,28 @@ def check_names(replay):
 
 
 def check_sources(replay):
-    shaders = [
-        each for each in replay.GetResources() if each.type == rd.ResourceType.Shader
-    ]
+    shaders = [each for each in replay.GetResources() if each.type == rd.ResourceType.Shader]
     assert shaders
     for shader in shaders:
         entry = replay.GetShaderEntryPoints(shader.resourceId)[0]
-        files = replay.GetShader(
-            rd.ResourceId.Null(), shader.resourceId, entry
-        ).debugInfo.files
-        assert any("void main()" in file.contents for file in files), (
-            f"{shader.name} has no GLSL"
-        )
+        files = replay.GetShader(rd.ResourceId.Null(), shader.resourceId, entry).debugInfo.files
+        assert any("void main()" in file.contents for file in files), f"{shader.name} has no GLSL"
 
 
 def check_wood(replay, work):
     """The wood's fragment shader must look as it does in Unity."""
-    draw = next(
-        action for labels, action in work if labels == "Forward base/Opaque/wood"
-    )
+    draw = next(action for labels, action in work if labels == "Forward base/Opaque/wood")
     replay.SetFrameEvent(draw.eventId, False)
     shader = replay.GetPipelineState().GetShaderReflection(rd.ShaderStage.Fragment)
     assert any("vec4 frag(v2f i)" in file.contents for file in shader.debugInfo.files)
-    names = {
-        variable.name for block in shader.constantBlocks for variable in block.variables
-    }
+    names = {variable.name for block in shader.constantBlocks for variable in block.variables}
     names |= {texture.name for texture in shader.readOnlyResources}
     assert names >= {"_MainTex", "_NormalTex", "_AoTu", "_LightColor0"}, names
 
 
 def check_picture(replay, expected):
     replay.SetFrameEvent(replay.GetRootActions()[-1].eventId, True)
-    textures = [
-        each for each in replay.GetResources() if each.type == rd.ResourceType.Texture
-    ]
+    textures = [each for each in replay.GetResources() if each.type == rd.ResourceType.Texture]
     (picture,) = (each.resourceId for each in textures if each.name == "Picture")
     pixels = bytearray(replay.GetTextureData(picture, rd.Subresource()))
     del pixels[3::4]

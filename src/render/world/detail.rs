@@ -5,37 +5,45 @@ use super::{
     hidden_faces::{Solid, visible_triangles},
 };
 use crate::render::tables::{BANDS, band_pixels};
-use glam::{Vec3, Vec4};
+use glam::{DVec3, Mat3, Vec3, Vec4};
 use meshopt::{SimplifyOptions as Options, VertexDataAdapter};
+use std::collections::HashMap;
 
 const ERROR_PIXELS: f32 = 0.4;
 /// A level that saves less is not worth its memory.
 const MOST_TRIANGLES_KEPT: f32 = 0.85;
 /// Each leaf of a tree is too small to matter, and yet together they are the tree.
 const LEAST_AREA_KEPT: f32 = 0.7;
+/// Flat faces have a wider outline than round ones of the same volume, and it is the outline that shows.
+const VOLUME_RESTORED: f32 = 0.75;
 /// A shader that bends or lights each vertex keeps this many triangles for each pixel of the model's square.
 const TRIANGLES_PER_PIXEL: f32 = 2.0;
 
-/// The first band that uses it, and its indices.
-pub type Level = (usize, Vec<u32>);
+pub struct Level {
+    pub first_band: usize,
+    pub indices: Vec<u32>,
+    /// What the indices name, unless it is the mesh's own vertices: one of those, and where it has moved to.
+    pub moved: Option<Vec<(u32, Vec3)>>,
+}
+
+impl Level {
+    pub fn exact(first_band: usize, indices: Vec<u32>) -> Self {
+        Self { first_band, indices, moved: None }
+    }
+}
 
 /// Band 0 is always the whole mesh, because only there can the camera be inside the model.
 pub fn levels(placed: &Placed, solids: &[Solid], model_radius: f32, needs_vertices: bool) -> Vec<Level> {
     let (positions, whole) = (placed.positions(), placed.triangles());
     let mut current = visible_triangles(placed, &positions, &whole, solids);
-    let mut levels = vec![(0, whole.into_flattened())];
-    if current.len() < levels[0].1.len() {
-        levels.push((1, current.clone()));
+    let mut levels = vec![Level::exact(0, whole.into_flattened())];
+    if current.len() < levels[0].indices.len() {
+        levels.push(Level::exact(1, current.clone()));
     }
     let Ok(vertices) = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vec3>(), 0) else {
         return levels;
     };
-    let area = |indices: &[u32]| -> f32 {
-        let corners =
-            indices.as_chunks().0.iter().map(|triangle: &[u32; 3]| triangle.map(|index| positions[index as usize]));
-        corners.map(|[a, b, c]| f64::from((b - a).cross(c - a).length())).sum::<f64>() as f32
-    };
-    let (least_area, attributes) = (LEAST_AREA_KEPT * area(&current), attributes(placed));
+    let (original, attributes) = (Measure::of(&current, &positions), attributes(placed));
     let unlocked = vec![false; positions.len()];
     // Permissive lets it cross hard edges and UV seams, at the price that the attributes put on that.
     let mut options = Options::ErrorAbsolute | Options::Permissive | Options::Sparse;
@@ -62,13 +70,71 @@ pub fn levels(placed: &Placed, solids: &[Solid], model_radius: f32, needs_vertic
             options,
             Some(&mut error),
         );
-        if simpler.len() as f32 <= MOST_TRIANGLES_KEPT * current.len() as f32 && area(&simpler) >= least_area {
+        let measure = Measure::of(&simpler, &positions);
+        if simpler.len() as f32 <= MOST_TRIANGLES_KEPT * current.len() as f32
+            && measure.area >= LEAST_AREA_KEPT * original.area
+        {
             meshopt::optimize_vertex_cache_in_place(&mut simpler, positions.len());
-            levels.push((band, simpler.clone()));
-            (current, error_squared) = (simpler, error_squared + error * error);
+            error_squared += error * error;
+            let most = error_squared.sqrt();
+            let shrinkage =
+                (original.volume_around(original.center) - measure.volume_around(original.center)) / original.area;
+            levels.push(swollen(band, &simpler, placed, &positions, (VOLUME_RESTORED * shrinkage).clamp(-most, most)));
+            current = simpler;
         }
     }
     levels
+}
+
+/// Of a list of triangles.
+struct Measure {
+    area: f32,
+    center: Vec3,
+    /// The sums of each triangle's area times its normal, and of that dotted with its position.
+    vector_area: DVec3,
+    moment: f64,
+}
+
+impl Measure {
+    fn of(indices: &[u32], positions: &[Vec3]) -> Self {
+        let (mut area, mut center, mut vector_area, mut moment) = (1e-30, DVec3::ZERO, DVec3::ZERO, 0.0);
+        for triangle in indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|index| positions[index as usize].as_dvec3());
+            let across = 0.5 * (b - a).cross(c - a);
+            (area, center) = (area + across.length(), center + across.length() * (a + b + c) / 3.0);
+            (vector_area, moment) = (vector_area + across, moment + across.dot(a));
+        }
+        Self { area: area as f32, center: (center / area).as_vec3(), vector_area, moment }
+    }
+
+    /// Of the cones from `apex` to each triangle, which is the enclosed volume if there is no hole.
+    fn volume_around(&self, apex: Vec3) -> f32 {
+        ((self.moment - self.vector_area.dot(apex.as_dvec3())) / 3.0) as f32
+    }
+}
+
+/// The corners that are left lie on the old surface, so the faces between them cut inside it, and a far forest
+/// would thin out. This moves them out by `distance`, to make up for that.
+fn swollen(first_band: usize, indices: &[u32], placed: &Placed, positions: &[Vec3], distance: f32) -> Level {
+    // Vertices that share a place must move together, or hard edges would crack open.
+    let place = |index: u32| (positions[index as usize] + 0.0).to_array().map(f32::to_bits);
+    let mut outwards: HashMap<_, Vec3> = HashMap::new();
+    for triangle in indices.as_chunks::<3>().0 {
+        let [a, b, c] = triangle.map(|index| positions[index as usize]);
+        triangle.iter().for_each(|&index| *outwards.entry(place(index)).or_default() += (b - a).cross(c - a));
+    }
+    let (to_mesh, mut moved, mut numbers) = (Mat3::from_mat4(placed.transform()).inverse(), Vec::new(), HashMap::new());
+    let mut renumber = |index: u32| {
+        *numbers.entry(index).or_insert_with(|| {
+            let step = to_mesh * outwards[&place(index)].normalize_or_zero() * distance;
+            moved.push((
+                index,
+                placed.mesh.positions[index as usize] + if step.is_finite() { step } else { Vec3::ZERO },
+            ));
+            moved.len() as u32 - 1
+        })
+    };
+    Level { first_band, indices: indices.iter().map(|&index| renumber(index)).collect(), moved: Some(moved) }
 }
 
 const ATTRIBUTES: usize = 8;
@@ -97,15 +163,18 @@ mod tests {
     }
 
     #[test]
-    fn a_sphere_loses_triangles_but_stays_within_a_pixel() {
+    fn a_sphere_loses_triangles_but_keeps_its_volume_and_stays_within_a_pixel() {
         let sphere = placed("sphere", Mat4::IDENTITY, 0);
         let levels = levels(&sphere, &[], 0.5, false);
-        assert!(levels[levels.len() - 1].1.len() < 3 * 80);
-        for (band, indices) in &levels[1..] {
+        assert!(levels[levels.len() - 1].indices.len() < 3 * 80);
+        for Level { first_band, indices, moved } in &levels[1..] {
+            let positions: Vec<Vec3> = moved.iter().flatten().map(|&(_, position)| position).collect();
+            let volume = Measure::of(indices, &positions).volume_around(Vec3::ZERO);
+            assert!((volume / std::f32::consts::FRAC_PI_6 - 1.0).abs() < 0.3, "band {first_band} holds {volume}");
             for triangle in indices.as_chunks::<3>().0 {
-                let center = triangle.iter().map(|&index| sphere.mesh.positions[index as usize]).sum::<Vec3>() / 3.0;
+                let center = triangle.iter().map(|&index| positions[index as usize]).sum::<Vec3>() / 3.0;
                 // The primitive's own flat faces are up to 0.005 inside the true sphere.
-                assert!((0.495 - center.length()) * band_pixels(*band) < 1.0, "band {band}");
+                assert!((0.495 - center.length()) * band_pixels(*first_band) < 1.0, "band {first_band}");
             }
         }
     }
@@ -113,8 +182,8 @@ mod tests {
     #[test]
     fn a_plane_keeps_its_vertices_for_a_shader_that_needs_them() {
         let plane = placed("plane", Mat4::IDENTITY, 0);
-        assert!(levels(&plane, &[], 7.1, false)[1].1.len() <= 3 * 4);
-        assert!(band_pixels(levels(&plane, &[], 7.1, true)[1].0) < 10.0);
+        assert!(levels(&plane, &[], 7.1, false)[1].indices.len() <= 3 * 4);
+        assert!(band_pixels(levels(&plane, &[], 7.1, true)[1].first_band) < 10.0);
     }
 
     #[test]

@@ -1,6 +1,10 @@
 //! Merges meshes that share a material into one list of vertices, with a list of triangles for each band.
 
-use super::{detail, hidden_faces::Solid, vertex::Vertex};
+use super::{
+    detail::{self, Level},
+    hidden_faces::Solid,
+    vertex::Vertex,
+};
 use crate::{render::tables::BANDS, scene::mesh::Mesh};
 use by_address::ByAddress;
 use glam::{Mat4, Vec3};
@@ -66,23 +70,28 @@ impl Geometry {
         let solids: Vec<Solid> = recipe.covers.iter().filter_map(Solid::new).collect();
         let levels_of = |placed: &Placed| match recipe.radius.map(f32::from_bits) {
             Some(radius) => detail::levels(placed, &solids, radius, recipe.needs_vertices),
-            None => vec![(0, placed.triangles().into_flattened())],
+            None => vec![Level::exact(0, placed.triangles().into_flattened())],
         };
-        let levels: Vec<Vec<detail::Level>> = recipe.meshes.par_iter().map(levels_of).collect();
+        let mut levels: Vec<Vec<Level>> = recipe.meshes.par_iter().map(levels_of).collect();
 
-        let (mut vertices, mut first_vertices) = (Vec::new(), Vec::new());
-        for Placed { mesh, part, .. } in &recipe.meshes {
-            first_vertices.push(vertices.len() as u32);
+        let mut vertices = Vec::new();
+        for (Placed { mesh, part, .. }, levels) in recipe.meshes.iter().zip(&mut levels) {
+            let own_vertices = vertices.len() as u32;
             vertices.par_extend((0..mesh.positions.len()).into_par_iter().map(|index| Vertex::new(mesh, index, *part)));
+            for Level { indices, moved, .. } in levels {
+                let first = if moved.is_some() { vertices.len() as u32 } else { own_vertices };
+                indices.iter_mut().for_each(|index| *index += first);
+                for &(original, position) in moved.iter().flatten() {
+                    vertices.push(vertices[(own_vertices + original) as usize].at(position));
+                }
+            }
         }
         let (mut indices, mut range) = (Vec::new(), 0..0);
         let bands = std::array::from_fn(|band| {
-            if levels.iter().flatten().any(|(first_band, _)| *first_band == band) {
+            if levels.iter().flatten().any(|level| level.first_band == band) {
                 let start = indices.len() as u32;
-                for (levels, first_vertex) in levels.iter().zip(&first_vertices) {
-                    let current = levels.iter().rfind(|(first_band, _)| *first_band <= band);
-                    indices
-                        .extend(current.into_iter().flat_map(|(_, indices)| indices).map(|index| index + first_vertex));
+                for level in levels.iter().filter_map(|levels| levels.iter().rfind(|level| level.first_band <= band)) {
+                    indices.extend_from_slice(&level.indices);
                 }
                 range = start..indices.len() as u32;
             }

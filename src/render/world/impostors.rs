@@ -25,7 +25,7 @@ const SHAPE_SIDE: u32 = 1024;
 const LIGHTMAP_WIDTH: u32 = 2048;
 /// Every device allows images this tall.
 const MOST_LIGHTMAP_ROWS: u32 = 4096;
-const EYE_BINS: u32 = 12 * 5;
+const EYE_BINS: u32 = 24 * 9;
 const MOST_HEIGHT_BINS: u32 = 64;
 const MOST_IMPOSTORS: usize = 48;
 /// Fewer copies are cheaper to draw than to bake.
@@ -58,6 +58,7 @@ pub struct Impostors {
 struct Plan {
     row: tables::Impostor,
     unfolded: Unfolded,
+    splat_pixels: f32,
     lightmap_rows: u32,
 }
 
@@ -124,7 +125,7 @@ impl Builder<'_> {
             shapes,
             notes,
         };
-        for (layer, (index, model, Plan { row, unfolded, .. })) in (0..).zip(plans) {
+        for (layer, (index, model, Plan { row, unfolded, splat_pixels, .. })) in (0..).zip(plans) {
             let name = |what: &str| format!("Impostor {what} of {}", model.prefab.as_deref().unwrap_or_default());
             let vertices =
                 self.commands.buffer_from(&name("vertices"), &unfolded.vertices, BufferUsageFlags::VERTEX_BUFFER)?;
@@ -132,8 +133,7 @@ impl Builder<'_> {
             self.commands.prepare([vertices.used_as(Use::VertexInput), cells.used_as(Use::VertexInput)]);
             impostors.baked.push(Baked {
                 model: index as u32,
-                // The eye's direction is baked coarsely, so such a look must be smaller before it passes.
-                splat_pixels: LARGEST_SPLAT_PIXELS * if row.bins.y > 1 { 0.5 } else { 1.0 },
+                splat_pixels,
                 bins: row.bins,
                 shape_layer: impostors.shapes.slice(&name("shape"), 0, layer)?,
                 draws: unfolded.draws,
@@ -162,10 +162,13 @@ impl Builder<'_> {
         if pieces.is_empty() {
             return Err("it is all transparent".into());
         }
-        let unfolded = unfold(&pieces, parts, model.radius).ok_or("it has too many triangles, even simplified")?;
+        // Each direction to the eye needs a lightmap of its own, so those are coarser, and used later.
+        let reads_view = shaders().any(|shader| shader.traits.reads_view());
+        let splat_pixels = LARGEST_SPLAT_PIXELS * if reads_view { 0.5 } else { 1.0 };
+        let unfolded =
+            unfold(&pieces, parts, model.radius, splat_pixels).ok_or("it has too many triangles, even simplified")?;
 
         let scale = (spread.scales_squared / model.copies.instances.len() as f32).sqrt();
-        let reads_view = shaders().any(|shader| shader.traits.reads_view());
         let (yaw_bins, yaws) = bins(spread.yaws, TAU / if reads_view { 16.0 } else { 32.0 });
         let heights = [spread.positions.low.y, spread.positions.high.y];
         let reads_height = shaders().any(|shader| shader.traits.reads_height());
@@ -194,6 +197,7 @@ impl Builder<'_> {
             },
             lightmap_rows: bins.element_product().div_ceil(variants_across) * unfolded.size.y,
             unfolded,
+            splat_pixels,
         })
     }
 }

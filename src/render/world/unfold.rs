@@ -8,11 +8,9 @@ use std::{cmp::Reverse, ops::Range};
 /// The shape names a texel in ten bits each way.
 const LARGEST_SIDE: u32 = 1024;
 const LARGEST_CELL: f32 = 16.0;
-const TEXELS_ACROSS_MODEL: f32 = 20.0;
-/// Finer detail is welcome up to here: the shape is baked once, and decides the colour of a whole far village.
-const CHEAP_TRIANGLES: usize = 600;
-/// The shape's tiles cannot show more than this band's detail.
-const SHAPE_PIXELS: f32 = 32.0;
+const TEXELS_PER_PIXEL: f32 = 1.25;
+/// Finer detail than can be seen is welcome up to here: the shape decides the colour of a whole far village.
+const CHEAP_TRIANGLES_PER_PIXEL: f32 = 2.5;
 
 pub struct Unfolded {
     /// Three for each triangle, because no two triangles share a place in the lightmap.
@@ -25,10 +23,10 @@ pub struct Unfolded {
 }
 
 /// `pieces` pairs each material with its geometry. `None` if there are too many triangles.
-pub fn unfold(pieces: &[(usize, &Geometry)], parts: &[Part], radius: f32) -> Option<Unfolded> {
+pub fn unfold(pieces: &[(usize, &Geometry)], parts: &[Part], radius: f32, splat_pixels: f32) -> Option<Unfolded> {
     let triangles_in = |band: usize| pieces.iter().map(|(_, geometry)| geometry.bands[band].len() / 3).sum::<usize>();
-    let band =
-        (1..BANDS).find(|&band| triangles_in(band) <= CHEAP_TRIANGLES || band_pixels(band + 1) < SHAPE_PIXELS)?;
+    let cheap = (CHEAP_TRIANGLES_PER_PIXEL * splat_pixels * splat_pixels) as usize;
+    let band = (1..BANDS).find(|&band| triangles_in(band) <= cheap || band_pixels(band + 1) < 2.0 * splat_pixels)?;
     if triangles_in(band) > (LARGEST_SIDE * LARGEST_SIDE / 8) as usize {
         return None;
     }
@@ -46,8 +44,9 @@ pub fn unfold(pieces: &[(usize, &Geometry)], parts: &[Part], radius: f32) -> Opt
     };
     let side_of = |triangle: &[Vertex; 3]| {
         let [a, b, c] = triangle.map(in_model);
-        ((b - a).cross(c - a).length().sqrt() * TEXELS_ACROSS_MODEL / (2.0 * radius)).round().clamp(1.0, LARGEST_CELL)
-            as u32
+        ((b - a).cross(c - a).length().sqrt() * TEXELS_PER_PIXEL * splat_pixels / (2.0 * radius))
+            .round()
+            .clamp(1.0, LARGEST_CELL) as u32
     };
     let sides: Vec<u32> = vertices.as_chunks().0.iter().map(side_of).collect();
     let (corners, size) = pack(&sides);

@@ -33,6 +33,10 @@ impl Vertex {
         ],
     };
 
+    pub fn at(self, position: Vec3) -> Self {
+        Self { position, ..self }
+    }
+
     pub fn new(mesh: &Mesh, index: usize, part: u32) -> Self {
         let normal = mesh.normals[index];
         let tangent = mesh.tangents.get(index).copied().unwrap_or_else(|| normal.any_orthogonal_vector().extend(-1.0));

@@ -1,0 +1,110 @@
+"""make.py GOLDVALE: renders the manual's pictures, and takes each pass's output from a RenderDoc capture."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import renderdoc as rd
+from numpy.typing import NDArray
+from PIL import Image
+
+HERE = Path(__file__).parent
+SCRATCH = tempfile.TemporaryDirectory()
+Pixels = NDArray[Any]
+
+
+def render(name: str, scene: str | Path, options: str) -> None:
+    output = Path(SCRATCH.name, "picture.png")
+    subprocess.run([sys.argv[1], "render", scene, "-o", output, *options.split()], check=True)
+    Image.open(output).save(HERE / f"{name}.jpg", quality=90)
+
+
+def color(raw: Pixels) -> Pixels:
+    return raw.view(np.uint8)[..., :3] / 255
+
+
+def depth(raw: Pixels) -> Pixels:
+    logarithm = np.log(np.maximum(raw.view(np.float32), 1e-9))
+    drawn = logarithm > -20
+    return np.where(drawn, 0.2 + 0.8 * (logarithm - logarithm[drawn].min()) / np.ptp(logarithm[drawn]), 0)
+
+
+def shape(raw: Pixels) -> Pixels:
+    """A few of the views, coloured by the lightmap texel that each of their texels names."""
+    texel = raw.view(np.uint32)[448:736, :512]
+    return np.dstack([texel % 1024 % 64 / 64, texel // 1024 % 1024 % 64 / 64, (texel >> 20) / 4096])
+
+
+def lightmap(raw: Pixels) -> Pixels:
+    look = raw.view(np.uint32)[:64, :256, 1]
+    return np.asarray(4 * (np.dstack([look, look >> 10, look >> 20]) % 1024 / 1023) ** 2)
+
+
+def splat_layer(raw: Pixels) -> Pixels:
+    return raw.view(np.float16)[..., :3].astype(float)
+
+
+def last_event(actions: Any, label: str) -> int:
+    """Where the first group with this label ends, or 0."""
+    for action in actions:
+        if found := action.children[-1].eventId if action.customName == label else last_event(action.children, label):
+            return int(found)
+    return 0
+
+
+def passes(scene: str, options: str, wanted: Mapping[str, tuple[str, str, Callable[[Pixels], Pixels]]]) -> None:
+    """Saves each named image as it is after each named pass."""
+    file = str(Path(SCRATCH.name, "frame.rdc"))
+    subprocess.run([sys.argv[1], "render", scene, "--msaa", "1", "--capture", file, *options.split()], check=True)
+    capture = rd.OpenCaptureFile()
+    capture.OpenFile(file, "", None)
+    _, replay = capture.OpenCapture(rd.ReplayOptions(), None)
+    names = {resource.resourceId: resource.name for resource in replay.GetResources()}
+    textures = {names[texture.resourceId]: texture for texture in replay.GetTextures()}
+    for name, (label, image, decode) in wanted.items():
+        replay.SetFrameEvent(last_event(replay.GetRootActions(), label), True)
+        texture = textures[image]
+        raw = np.frombuffer(replay.GetTextureData(texture.resourceId, rd.Subresource()), np.uint8)
+        pixels = np.squeeze(decode(raw.reshape(texture.height, texture.width, -1)))
+        picture = Image.fromarray((255 * np.clip(pixels, 0, 1)).astype(np.uint8))
+        picture.resize((640, 640 * picture.height // picture.width), Image.Resampling.NEAREST).save(
+            HERE / f"{name}.jpg", quality=90
+        )
+    replay.Shutdown()
+    capture.Shutdown()
+
+
+def main() -> None:
+    render("village", "village", "--size 1600x900 --supersample 2 --msaa 1")
+    for scene in ["house", "brick-room", "pig", "ramps", "bumps", "glass"]:
+        render(scene, scene, "--size 640x360 --supersample 2")
+    for file in HERE.glob("../../glsl/*/*.glsl"):
+        if file.parent.name in ("materials", "examples"):
+            render(f"shader-{file.stem}", HERE / "shaders.toml", f"--size 200x200 --supersample 2 --view {file.stem}")
+
+    render("frame-shadow-map", "house", "--size 360x360 --debug shadow-map")
+    render("frame-lod", "village", "--size 640x360 --debug lod")
+    rd.InitialiseReplay(rd.GlobalEnvironment(), [])
+    house = {
+        "frame-house-opaque": ("Opaque", "Forward colour", color),
+        "frame-house-depth": ("Opaque", "Forward depth", depth),
+    }
+    passes("house", "--size 640x360", house)
+    village = {
+        "frame-shapes": ("Shapes", "Impostor shapes", shape),
+        "frame-lightmap": ("Lightmap", "Impostor lightmap", lightmap),
+        "frame-large": ("Opaque", "Forward colour", color),
+        "frame-pyramid": ("Depth pyramid", "Depth pyramid", depth),
+        "frame-small": ("Splats", "Forward colour", color),
+        "frame-splats": ("Splats", "Splat layer", splat_layer),
+        "frame-transparent": ("Transparent", "Forward colour", color),
+    }
+    passes("village", "--size 640x360", village)
+    rd.ShutdownReplay()
+
+
+main()

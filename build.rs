@@ -5,6 +5,8 @@
 
 #[path = "src/shader/compile.rs"]
 mod compile;
+#[path = "src/shader/flow.rs"]
+mod flow;
 #[path = "src/shader/header.rs"]
 mod header;
 #[path = "src/text.rs"]

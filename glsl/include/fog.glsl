@@ -4,10 +4,10 @@
 #include "frame.glsl"
 
 // Whichever kind of fog is not in use has parameters that make its factor 1.
-vec3 applyFog(vec3 color, float distance) {
+vec3 applyFog(vec3 color, vec3 fogColor, float distance) {
     float thickness = unity_FogParams.x * distance;
     float clear = exp(-thickness * thickness) * saturate(unity_FogParams.y * distance + unity_FogParams.z);
-    return mix(unity_FogColor.rgb, color, clear);
+    return mix(fogColor, color, clear);
 }
 
 #endif

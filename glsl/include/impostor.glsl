@@ -30,6 +30,7 @@ struct Impostor {
     uint firstRow;
     uint variantsAcross;
     uvec2 unused;
+    vec4 room;                      // the area of each side of the whole scatter, over its copies' squared scales
 };
 
 layout(set = 0, binding = 6) readonly buffer Impostors { Impostor impostors[]; };

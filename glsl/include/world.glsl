@@ -7,7 +7,6 @@
 const uint BANDS = 16;
 const float BAND_RATIO = 1.6;
 const float SMALLEST_BAND_PIXELS = 2.0;
-const uint CLUSTER_SIZE = 64;
 // An entry in the list of visible copies has the copy's index below this bit, and its level of detail above.
 const int LEVEL_SHIFT = 24;
 const uint SPLAT_LEVEL = BANDS;

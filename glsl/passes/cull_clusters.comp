@@ -24,10 +24,12 @@ float crowding(Cluster cluster, Model model, Box box) {
     vec3 toEye = mix(-engine.cameraForward, -normalize(box.center), engine.perspective);
     uint view = nearestView(anglesOf(toEye), 0.5);
     vec2 extent = impostorView(model, view, 0.0).extent;
-    float copies = silhouettes[model.impostor * VIEWS + view].z * 4.0 * extent.x * extent.y * cluster.scalesSquared;
+    float copy = silhouettes[model.impostor * VIEWS + view].z * 4.0 * extent.x * extent.y;
     // n copies in a row span only n - 1 gaps.
     vec3 size = (cluster.high - cluster.low) * (8.0 / 7.0);
-    return copies / max(dot(abs(toEye), size.yzx * size.zxy), 1e-20);
+    float room = dot(abs(toEye), size.yzx * size.zxy) / cluster.scalesSquared;
+    // Seen down the length of a deep scatter, even sparse clusters hide one another.
+    return copy / max(min(room, dot(abs(toEye), impostors[model.impostor].room.xyz)), 1e-20);
 }
 
 void main() {

@@ -76,5 +76,5 @@ vec3 splatColor(Splat splat, uvec4 looks, vec3 point) {
         float darkness = (1.0 - hardShadow(sunSpace)) / engine.shadowStrength;
         color = mix(color, mix(unpackLook(looks.z), unpackLook(looks.w), splat.tintBlend), darkness);
     }
-    return applyFog(color, distance);
+    return applyFog(color, unity_FogColor.rgb, distance);
 }

@@ -8,6 +8,8 @@ layout(set = 0, binding = 10) readonly buffer Averages { uvec4 averages[]; };
 // For each pixel: which of 32 points are covered; the nearest depth; red and green; blue and weight.
 layout(set = 1, binding = 4) buffer SplatAreas { uint splatAreas[]; };
 
+const uint MOST_WEIGHT = 1024;
+
 // The 32 points each have a column and a row to themselves. Point 4a + b is in column 4a + b and
 // row 8b + a, so the points before any column or row make a mask that needs no table.
 uint leftOf(int column) {
@@ -45,8 +47,10 @@ void main() {
             // A union of points, so that copies which overlap by chance are not counted twice.
             atomicOr(splatAreas[index], points);
             atomicMax(splatAreas[index + 1], nearness);
-            atomicAdd(splatAreas[index + 2], sums.r | sums.g << 16);
-            atomicAdd(splatAreas[index + 3], sums.b | weight << 16);
+            // Where dozens of copies are piled up, the later ones take their share back before the sums overflow.
+            uint blueAndWeight = sums.b | weight << 16;
+            if (atomicAdd(splatAreas[index + 3], blueAndWeight) >> 16 < MOST_WEIGHT) atomicAdd(splatAreas[index + 2], sums.r | sums.g << 16);
+            else atomicAdd(splatAreas[index + 3], -blueAndWeight);
         }
     }
 }

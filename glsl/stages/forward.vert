@@ -3,6 +3,9 @@
 #include "draw.glsl"
 #include "debug.glsl"
 
+// Layers of materials on one mesh need exactly the same depths from their different pipelines.
+invariant gl_Position;
+
 void main() {
     uint level = placeCopy(CAMERA);
     v2f o = vert(readVertex());

@@ -6,6 +6,7 @@ pub mod frame;
 mod layouts;
 pub mod painter;
 mod passes;
+mod patches;
 pub mod settings;
 mod tables;
 mod targets;
@@ -19,7 +20,7 @@ use crate::{
     scene::{Scene, camera::Camera},
     vulkan::{Buffer, Commands, Device, Image},
 };
-use cascades::KeptCascades;
+use cascades::{KeptCascades, Sight};
 use frame::Frame;
 use glam::{UVec2, Vec3};
 use layouts::Layouts;
@@ -181,7 +182,10 @@ impl Renderer {
         }
         let mut sun = self.world.environment.sun;
         sun.rotation += Vec3::Y * shot.sun_turn;
-        let all_cascades = shot.complete || self.settings.debug == DebugView::ShadowMap;
+        let projection = Projection::new(&shot.camera, self.settings.size);
+        let whole_cascades =
+            shot.complete || self.settings.debug == DebugView::ShadowMap || !self.settings.uses(Technique::Frustum);
+        let sight = (!whole_cascades).then_some(Sight { projection: &projection, receivers: self.world.bounds });
         let stale = match self.baked_turn.filter(|_| !shot.complete) {
             None => Stale::Everything,
             Some(turn) if turn != shot.sun_turn => Stale::Light,
@@ -193,13 +197,8 @@ impl Renderer {
             targets: &self.targets,
             world: &self.world,
             shot: &shot,
-            projection: Projection::new(&shot.camera, self.settings.size),
-            cascades: self.kept_cascades.advance(
-                &sun,
-                shot.camera.position,
-                (!all_cascades).then_some(self.world.bounds),
-                self.world.restless_casters,
-            ),
+            cascades: self.kept_cascades.advance(&sun, shot.camera.position, sight, self.world.restless_casters),
+            projection,
             sun,
             stale,
         };

@@ -59,6 +59,7 @@ gpu_structs! {
     Impostor {
         tint_low: Vec3, scale: f32, tint_high: Vec3, bump: f32, bins: UVec3, first_average: u32, yaws: Vec2,
         heights: Vec2, variant_size: UVec2, lightmap_size: Vec2, first_row: u32, variants_across: u32, unused: UVec2,
+        room: Vec4,
     }
     Cull {
         sizes: Vec2, view: u32, cluster_count: u32, draw_count: u32, frustum: u32, occlusion: u32, detail: u32,

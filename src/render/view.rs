@@ -1,7 +1,10 @@
 //! A camera's matrices. World space is Unity's; this is the one place where Y is flipped for Vulkan.
 
 use super::tables::View;
-use crate::scene::camera::{Camera, Lens, rotation_from_euler};
+use crate::scene::{
+    camera::{Camera, Lens, rotation_from_euler},
+    mesh::Bounds,
+};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 /// For [`View::kept`]: a rectangle that nothing fits inside.
@@ -48,6 +51,14 @@ impl Projection {
             is_perspective,
             depth_from_distance: depth,
         }
+    }
+
+    /// Of all that is in view up to `depth`, and a little more, for what is sampled just past the picture's edge.
+    pub fn corners_to(&self, depth: f32) -> [Vec3; 8] {
+        Bounds { low: Vec3::new(-1.05, -1.05, 0.0), high: Vec3::new(1.05, 1.05, depth) }.corners().map(|corner| {
+            let across = self.clip_to_relative.transform_vector3(corner.with_z(0.0));
+            self.view.position + self.forward * corner.z + across * if self.is_perspective { corner.z } else { 1.0 }
+        })
     }
 }
 

@@ -71,10 +71,16 @@ impl<T: Asset> Shelf<T> {
             // Stamped before reading, so that a save during the read shows as a change.
             let (mut stamps, mut also_read) = (vec![(file.clone(), file.stamp())], Vec::new());
             let result = T::read(&file, &mut also_read).map(Arc::new).map_err(Some);
+            // The mistake may be in one of the files that it used to read.
+            if let (Err(_), Some(earlier)) = (&result, self.0.get(&file)) {
+                let others =
+                    earlier.stamps.iter().skip(1).map(|(other, _)| other).filter(|other| !also_read.contains(other));
+                also_read.extend(others.cloned().collect::<Vec<_>>());
+            }
             stamps.extend(also_read.into_iter().map(|other| (other.clone(), other.stamp())));
             (file, Entry { result, stamps, current: true })
         };
-        self.0.par_extend(stale.into_par_iter().map(read));
+        self.0.extend(stale.into_par_iter().map(read).collect::<Vec<_>>());
     }
 
     pub fn get(&mut self, file: &FilePath) -> Result<Arc<T>> {

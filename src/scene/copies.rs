@@ -25,7 +25,7 @@ pub struct Spread {
 
 impl Spread {
     const EMPTY: Self = Self {
-        positions: Bounds { low: glam::Vec3::MAX, high: glam::Vec3::MIN },
+        positions: Bounds::EMPTY,
         scales: [f32::MAX, 0.0],
         scales_squared: 0.0,
         yaws: [f32::MAX, 0.0],

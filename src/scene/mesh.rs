@@ -34,14 +34,12 @@ pub struct Bounds {
 
 impl Default for Bounds {
     fn default() -> Self {
-        Self { low: Vec3::MAX, high: Vec3::MIN }
+        Self::EMPTY
     }
 }
 
 impl Bounds {
-    pub fn is_empty(self) -> bool {
-        self.low.x > self.high.x
-    }
+    pub const EMPTY: Self = Self { low: Vec3::MAX, high: Vec3::MIN };
 
     pub fn center(self) -> Vec3 {
         0.5 * (self.low + self.high)

@@ -1,12 +1,18 @@
 //! GLSL to SPIR-V. build.rs and the running program both use this.
 
-use super::{header::Header, traits::Traits};
+use super::{flow::id_named, header::Header, traits::Traits};
 use crate::text::TextFile;
 use miette::{IntoDiagnostic, Report, Result, bail, miette};
 use rayon::prelude::*;
+use rspirv::{
+    dr::{Module, Operand},
+    spirv::Op,
+};
 use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
 use std::{cell::RefCell, sync::LazyLock};
 
+/// The stages around a material take four more.
+pub const MAX_VARYINGS: u32 = 24;
 const DEEPEST_INCLUDE: usize = 32;
 
 /// Starting glslang takes as long as several shaders do, so it is kept running.
@@ -62,17 +68,39 @@ pub fn compile_material(file: &TextFile, header: &Header, includes: Includes) ->
         })
         .collect();
     let mut stages = stages.into_iter().collect::<Result<Vec<_>>>()?;
-    let traits = Traits::infer(&stages.remove(Stage::Probe as usize))?;
+    let probe = rspirv::dr::load_bytes(stages.remove(Stage::Probe as usize))
+        .map_err(|error| miette!("{}: {error}", file.name))?;
+    let blame = |text: &str, error: Report| {
+        file.locate_line(file.text.lines().position(|line| line.contains(text)).map_or(1, |index| index + 1), &error)
+    };
+    if id_named(&probe, "outVaryings").map_or(0, |varyings| locations(&probe, varyings)) > MAX_VARYINGS {
+        return Err(blame("struct v2f", miette!("`v2f` may hold at most {MAX_VARYINGS} numbers or vectors")));
+    }
+    let traits = Traits::infer(&probe);
     if traits.moves_vertices() && header.displacement.is_none() {
-        let line = file.text.lines().position(|line| line.contains("vert(")).map_or(1, |index| index + 1);
         let error = miette!(
             help = "add a line such as `Displacement abs(_Height)` under Properties: the farthest that a vertex \
                 moves, in the mesh's own units. Culling needs it",
             "this shader moves vertices, and does not say how far"
         );
-        return Err(file.locate_line(line, &error));
+        return Err(blame("vert(", error));
     }
     Ok((stages, traits))
+}
+
+/// How many locations a variable, or a value of a type, takes between two stages.
+fn locations(module: &Module, id: u32) -> u32 {
+    let find = |id| module.types_global_values.iter().find(|global| global.result_id == Some(id));
+    let Some(global) = find(id) else { return 0 };
+    let of = |operand: &Operand| operand.id_ref_any().map_or(0, |id| locations(module, id));
+    match (global.class.opcode, &global.operands[..]) {
+        (Op::Variable, _) => global.result_type.map_or(0, |pointer| locations(module, pointer)),
+        (Op::TypePointer | Op::TypeStruct, parts) => parts.iter().map(of).fold(0, u32::saturating_add),
+        (Op::TypeArray, [element, length]) => of(element).saturating_mul(of(length)),
+        // An array's length, or a matrix's columns.
+        (Op::Constant | Op::TypeMatrix, [.., Operand::LiteralBit32(count)]) => *count,
+        _ => 1,
+    }
 }
 
 #[derive(Default)]
@@ -118,17 +146,42 @@ pub fn compile(file: &TextFile, wanted: &Options, includes: Includes) -> Result<
     }
 }
 
+/// Words that come from HLSL or from plain GLSL, with the remedy.
+const HABITS: [(&str, &str); 3] = [
+    ("layout uniform sampler2D", "declare uniforms and textures under Properties, and nowhere else"),
+    (
+        "float2 float3 float4 half half2 half3 half4 fixed fixed2 fixed3 fixed4 float3x3 float4x4",
+        "types are GLSL's: float, vec2, vec3, vec4, mat3 and mat4",
+    ),
+    (
+        "SV_Target SV_POSITION POSITION NORMAL TEXCOORD0 TEXCOORD1",
+        "GLSL has no semantics: leave out the colon and this name",
+    ),
+];
+
 /// The later errors are mostly echoes of the first.
 fn first_error(log: &str, files: &[TextFile], material: Option<&TextFile>) -> Report {
     let entry = log.lines().find(|entry| entry.contains("error")).unwrap_or(log);
     let located = material.into_iter().chain(files).find_map(|file| {
         let (line, cause) = entry.strip_prefix(&file.name)?.strip_prefix(':')?.split_once(": error: ")?;
-        Some((file, line.parse().ok()?, cause.trim_start_matches("'' : ").trim()))
+        Some((file, line.parse::<usize>().ok()?, cause.trim_start_matches("'' : ").trim()))
     });
     let is_ours = |file: &TextFile| file.name.starts_with("glsl/stages/") || file.name.ends_with("(generated)");
     match (located, material) {
         (Some((file, line, cause)), _) if material.is_none() || !is_ours(file) => {
-            file.locate_line(line, &miette!("{cause}"))
+            let words = file
+                .text
+                .lines()
+                .nth(line.max(1) - 1)
+                .unwrap_or_default()
+                .split(|c: char| !c.is_alphanumeric() && c != '_');
+            let hint = words
+                .filter_map(|word| HABITS.iter().find(|(habits, _)| habits.split(' ').any(|habit| habit == word)))
+                .next();
+            file.locate_line(
+                line,
+                &hint.map_or_else(|| miette!("{cause}"), |(_, help)| miette!(help = *help, "{cause}")),
+            )
         }
         (_, Some(material)) => {
             let help = "a shader defines `struct v2f` with a `vec4 pos`, `v2f vert(appdata v)` and \

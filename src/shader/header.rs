@@ -180,6 +180,16 @@ impl Header {
             };
         }
         glsl += "};\n";
+        // What is behind is already fogged, so a surface that adds or multiplies must fade to no effect instead.
+        glsl += match self.state.blend {
+            Some([Factor::DstColor, Factor::SrcColor]) => "#define FOG_TARGET(color) vec3(0.5)\n",
+            Some([Factor::DstColor, Factor::Zero] | [Factor::Zero, Factor::SrcColor]) => {
+                "#define FOG_TARGET(color) vec3(1)\n"
+            }
+            Some([_, Factor::One | Factor::OneMinusSrcColor]) => "#define FOG_TARGET(color) vec3(0)\n",
+            Some([Factor::One, Factor::OneMinusSrcAlpha]) => "#define FOG_TARGET(color) unity_FogColor.rgb * color.a\n",
+            _ => "#define FOG_TARGET(color) unity_FogColor.rgb\n",
+        };
         for (binding, texture) in (1..).zip(self.textures()) {
             glsl += &format!("layout(set = 3, binding = {binding}) uniform sampler2D {};\n", texture.name);
         }

@@ -2,6 +2,7 @@
 
 pub mod compile;
 mod displacement;
+mod flow;
 pub mod header;
 pub mod traits;
 

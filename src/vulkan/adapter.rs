@@ -74,6 +74,8 @@ impl Adapter {
             (features.draw_indirect_first_instance == vk::TRUE, "drawIndirectFirstInstance"),
             (features.depth_clamp == vk::TRUE, "depthClamp"),
             (features.depth_bias_clamp == vk::TRUE, "depthBiasClamp"),
+            (properties.limits.max_per_stage_descriptor_storage_buffers >= 19, "19 storage buffers in a stage"),
+            (properties.limits.max_fragment_input_components >= 112, "28 vectors between stages"),
         ];
         let (queue_family, family) = family.unwrap_or_default();
         Self {

@@ -1,7 +1,7 @@
 //! A command buffer with its fence: recording, labels, pass timing and submission.
 
 use super::{
-    Buffer, DescriptorSet, Device, Doing, Pipeline, draw::Suspended, handle::Owned, label, pipeline::ALL_STAGES,
+    Buffer, DescriptorSet, Device, Doing, Pipeline, draw::OpenRendering, handle::Owned, label, pipeline::ALL_STAGES,
     validation,
 };
 use ash::vk;
@@ -23,7 +23,7 @@ pub struct Commands {
     timestamps: Owned<vk::QueryPool>,
     passes: Vec<&'static str>,
     open_labels: Vec<CString>,
-    pub(super) rendering: Option<Suspended>,
+    pub(super) rendering: Option<OpenRendering>,
     /// Kept until the GPU has read them.
     pub(super) staging: Vec<Buffer>,
 }
@@ -111,7 +111,7 @@ impl Commands {
     /// Runs what is recorded so far and carries on, so that no one submission trips the driver's watchdog.
     /// Pipelines, descriptor sets and buffers must be bound again.
     pub fn split_submission(&mut self) -> Result<()> {
-        let rendering = self.suspend_rendering();
+        let rendering = self.end_rendering();
         for _ in &self.open_labels {
             unsafe { self.device.debug_utils.cmd_end_debug_utils_label(self.raw) };
         }
@@ -119,7 +119,7 @@ impl Commands {
         self.restart()?;
         self.open_labels.iter().for_each(|name| self.begin_label(name));
         if let Some(rendering) = rendering {
-            self.resume_rendering(rendering);
+            self.begin_rendering_again(rendering);
         }
         Ok(())
     }

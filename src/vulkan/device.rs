@@ -28,9 +28,11 @@ impl Device {
             .doing("list the device's extensions")?;
         let mut extensions = Vec::from_iter(surface.map(|_| khr::swapchain::NAME.as_ptr()));
         // A device that offers this one, as MoltenVK does, must be given it.
-        if offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(khr::portability_subset::NAME)) {
-            extensions.push(khr::portability_subset::NAME.as_ptr());
-        }
+        let is_subset =
+            offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(khr::portability_subset::NAME));
+        extensions.extend(is_subset.then_some(khr::portability_subset::NAME.as_ptr()));
+        // There, a comparing sampler in a descriptor set is a feature to ask for. Every Mac has it.
+        let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default().mutable_comparison_samplers(true);
 
         // GPU-assisted validation reports its findings by writing from our shaders.
         let instrumented = u32::from(instance.validation == Some(Validation::Gpu));
@@ -54,6 +56,7 @@ impl Device {
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut features_1_3);
+        let info = if is_subset { info.push_next(&mut subset) } else { info };
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }
             .doing(format_args!("open {}", adapter.name))?;
 

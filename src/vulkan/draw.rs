@@ -37,8 +37,8 @@ pub struct Rendering<'a> {
     pub viewport_offset: IVec2,
 }
 
-/// Enough to take up a rendering again in the next submission.
-pub(super) struct Suspended {
+/// The rendering that has begun, remembered so that it can be begun again in the next submission.
+pub(super) struct OpenRendering {
     color: Option<vk::RenderingAttachmentInfo<'static>>,
     depth: Option<vk::RenderingAttachmentInfo<'static>>,
     area: vk::Rect2D,
@@ -55,13 +55,13 @@ impl Commands {
         let (corner, area_size) = rendering.area.unwrap_or((UVec2::ZERO, size));
         let ([x, y], [width, height]) = (rendering.viewport_offset.as_vec2().into(), size.as_vec2().into());
         let viewport = vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 };
-        self.begin_rendering(Suspended { color, depth, area: rectangle(corner, area_size), viewport });
+        self.begin_rendering(OpenRendering { color, depth, area: rectangle(corner, area_size), viewport });
         let result = record(self);
-        self.suspend_rendering();
+        self.end_rendering();
         result
     }
 
-    fn begin_rendering(&mut self, rendering: Suspended) {
+    fn begin_rendering(&mut self, rendering: OpenRendering) {
         let mut info = vk::RenderingInfo::default()
             .render_area(rendering.area)
             .layer_count(1)
@@ -77,11 +77,11 @@ impl Commands {
         self.rendering = Some(rendering);
     }
 
-    pub(super) fn suspend_rendering(&mut self) -> Option<Suspended> {
+    pub(super) fn end_rendering(&mut self) -> Option<OpenRendering> {
         self.rendering.take().inspect(|_| unsafe { self.device.raw.cmd_end_rendering(self.raw) })
     }
 
-    pub(super) fn resume_rendering(&mut self, mut rendering: Suspended) {
+    pub(super) fn begin_rendering_again(&mut self, mut rendering: OpenRendering) {
         let barriers = [Use::ColorAttachment, Use::DepthAttachment].map(|attachment| {
             let (stage, access, _) = attachment.scope();
             let barrier = vk::MemoryBarrier2::default().src_stage_mask(stage).src_access_mask(access);

@@ -51,17 +51,29 @@ impl Validation {
 /// A message that is not about this program's use of Vulkan.
 struct Suppression {
     id: &'static str,
+    /// Text that the message must hold as well.
+    mentions: &'static str,
     /// The layer's patch numbers, which run on across minor versions: 239 is 1.3.239 and 341 is 1.4.341.
     layer_patches: RangeInclusive<u32>,
     reason: &'static str,
 }
 
-const SUPPRESSIONS: &[Suppression] = &[Suppression {
-    id: "WARNING-Setting-Limit-Adjusted",
-    layer_patches: 341..=341,
-    reason: "under --validate=gpu, the layer lists the device features that it turns on for its own checks, \
+const SUPPRESSIONS: &[Suppression] = &[
+    Suppression {
+        id: "WARNING-Setting-Limit-Adjusted",
+        mentions: "",
+        layer_patches: 341..=341,
+        reason: "under --validate=gpu, the layer lists the device features that it turns on for its own checks, \
         and the ray and mesh checks that it turns off because the device has not enabled those",
-}];
+    },
+    Suppression {
+        id: "WARNING-vkGetDeviceProcAddr-device",
+        mentions: "vkGetPhysicalDeviceVideoEncodeQualityLevelPropertiesKHR",
+        layer_patches: 341..=341,
+        reason: "under Debian 12's loader on NVIDIA, this video function is looked up in the wrong place while the \
+        device is opened; Goldvale never asks for it",
+    },
+];
 
 /// Outlives the instance, so that messages about teardown count too.
 #[derive(Debug, Default)]
@@ -87,9 +99,14 @@ impl ValidationLog {
             .user_data(std::ptr::from_ref(self).cast_mut().cast())
     }
 
-    fn suppresses(&self, id: &str) -> bool {
+    fn suppresses(&self, id: &str, message: &str) -> bool {
         let patch = self.layer_patch.load(Ordering::Relaxed);
-        SUPPRESSIONS.iter().any(|rule| rule.id == id && rule.layer_patches.contains(&patch) && !rule.reason.is_empty())
+        SUPPRESSIONS.iter().any(|rule| {
+            rule.id == id
+                && message.contains(rule.mentions)
+                && rule.layer_patches.contains(&patch)
+                && !rule.reason.is_empty()
+        })
     }
 }
 
@@ -123,7 +140,8 @@ unsafe extern "system" fn on_message(
     unsafe {
         let (data, log) = (&*data, &*log.cast::<ValidationLog>());
         let id = text(data.message_id_name_as_c_str());
-        if log.suppresses(&id) || log.messages.fetch_add(1, Ordering::Relaxed) >= MOST_PRINTED {
+        let message = text(data.message_as_c_str());
+        if log.suppresses(&id, &message) || log.messages.fetch_add(1, Ordering::Relaxed) >= MOST_PRINTED {
             return vk::FALSE;
         }
         let objects: Vec<_> = list(data.p_objects, data.object_count)
@@ -137,7 +155,6 @@ unsafe extern "system" fn on_message(
             passes = OPEN_PASSES.with_borrow(Vec::clone);
         }
         let pass = if passes.is_empty() { "none".into() } else { passes.join(" / ") };
-        let message = text(data.message_as_c_str());
         eprintln!("validation {severity:?}: {id}\n  pass: {pass}\n  objects: {}\n  {message}", objects.join(", "));
     }
     vk::FALSE

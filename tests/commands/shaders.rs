@@ -30,6 +30,12 @@ fn an_error_names_the_users_own_file_and_line() {
         (source("#include \"loop.glsl\"", "", ""), "loop.glsl:1:", "includes itself"),
         (source("", "v.vertex.y += 1.0;", ""), "mine.glsl:3:", "does not say how far"),
         (source("", "v.vertex.xyz += v.normal;", ""), "mine.glsl:3:", "does not say how far"),
+        (source("", "v.vertex.y = 5.0;", ""), "mine.glsl:3:", "does not say how far"),
+        (source("", "v.vertex.xyz = v.vertex.zxy;", ""), "mine.glsl:3:", "does not say how far"),
+        (source("", "v.vertex.x = -v.vertex.x;", ""), "mine.glsl:3:", "does not say how far"),
+        (source("", "v.vertex = vec4(v.vertex.xy, 0, 1);", ""), "mine.glsl:3:", "does not say how far"),
+        (source("layout(set = 3, binding = 5) uniform sampler2D own;", "", ""), "mine.glsl:1:", ""),
+        (source("", "", "").replace("vec3 value;", "vec3 value; vec4 many[40];"), "mine.glsl:2:", "at most 24"),
         (source("Displacement _Gone", "", ""), "mine.glsl:1:", "_Gone"),
         (source("Cull Of", "", ""), "mine.glsl:1:", "Of"),
         (source("Properties {\n_A (\"A\", Colour) = (1, 1, 1)\n}", "", ""), "mine.glsl:2:", "Colour"),
@@ -60,6 +66,8 @@ fn what_a_shader_depends_on_is_found_in_its_code() {
         ("", "o.value = (unity_ObjectToWorld * v.vertex).xyz;", "", [false, false, false, false]),
         ("", "", "i.value = _WorldSpaceCameraPos;", [false, false, false, false]),
         ("", "", "i.value.x = fract(i.pos.x / 4.0) + dFdx(i.value.y);", [false, false, false, false]),
+        ("", "", "modf(_Time.y, i.value.x);", [false, false, false, false]),
+        ("", "", "if (_CopyTint.r > 0.5) i.value = vec3(1);", [false, false, false, false]),
         ("Displacement 1", "v.vertex.xyz += v.normal;", "", [true, false, false, true]),
         ("Displacement 1", "v.vertex.y += sin(_Time.y);", "", [false, false, true, true]),
     ] {
@@ -72,6 +80,27 @@ fn what_a_shader_depends_on_is_found_in_its_code() {
         ];
         assert_eq!(found, expected, "{vertex} {fragment}");
     }
+}
+
+#[test]
+fn every_way_of_projecting_a_vertex_counts_as_leaving_it_in_place() {
+    for projection in [
+        "mul(UNITY_MATRIX_MVP, v.vertex)",
+        "UNITY_MATRIX_VP * vec4((unity_ObjectToWorld * v.vertex).xyz, 1)",
+        "UnityWorldToClipPos(UnityObjectToWorldPos(v.vertex))",
+        "UnityObjectToClipPos(vec4(v.vertex.x, v.vertex.y, v.vertex.z, 1))",
+    ] {
+        let text = source("", "", "").replace("UnityObjectToClipPos(v.vertex)", projection);
+        assert!(!compile(&Folder::new(), &text).unwrap().traits.moves_vertices(), "{projection}");
+    }
+}
+
+#[test]
+fn fog_does_not_make_an_additive_surface_glow() {
+    let scene = "background = [0, 0, 0]\n[fog]\nend = 5\n[[object]]\nmesh = 'quad'\nshader = 'mine.glsl'\nscale = 9";
+    let folder = Folder::with_scene(scene);
+    folder.write("mine.glsl", source("Blend One One", "", ""));
+    assert_eq!(folder.render("--size 8x8")[(4, 4)].0, [0; 3]);
 }
 
 #[test]

@@ -34,6 +34,17 @@ fn copies_smaller_than_a_pixel_count_for_the_area_that_they_cover() {
 }
 
 #[test]
+fn copies_piled_deep_behind_one_another_keep_their_colour() {
+    let folder = cubes_from_above(0, 40.0, "[[scatter]]\nprefab = 'p'\nfile = 'pile.csv'\ntint = [1, 0.5, 0.2]");
+    let mut rng = fastrand::Rng::with_seed(8);
+    let rows: String = (0..40_000)
+        .map(|_| format!("{},{},{}\n", 20.0 * rng.f32() - 10.0, 800.0 * rng.f32() - 400.0, 20.0 * rng.f32() - 10.0))
+        .collect();
+    folder.write("pile.csv", format!("x,y,z\n{rows}"));
+    assert_near(mean(&folder.render("--size 64x64 --msaa 1"), 28, 28, 8), vec3(1.0, 0.5, 0.2), 3.0);
+}
+
+#[test]
 fn more_copies_than_one_storage_buffer_holds_are_all_drawn() {
     let picture = cubes_from_above(2100 * 2100, 2100.0, "").render("--size 512x512 --msaa 1");
     for block in 0..256 {

@@ -72,6 +72,16 @@ fn coplanar_copies_give_the_same_picture_in_every_frame_and_every_run() {
 }
 
 #[test]
+fn a_later_layer_covers_an_earlier_one_at_every_level_of_detail() {
+    let scene = "background = [0, 0, 0]\n[camera]\nposition = [0, 9, -20]\nlook_at = [0, 0, 0]\n\
+                 [material.under]\nshader = 'unlit_color'\n[material.over]\nshader = 'inflate'\n_Scale = 0\n_DepthColor = [0, 1, 0]\n\
+                 _Color = [0, 1, 0]\n[[prefab.p.part]]\nmesh = 'sphere'\nmaterial = ['under', 'over']\nscale = 2\n\
+                 [[scatter]]\nprefab = 'p'\ncount = 100";
+    let picture = Folder::with_scene(scene).render("--size 320x180");
+    assert!(picture.pixels().all(|pixel| pixel[0] == 0) && picture.pixels().any(|pixel| pixel[1] > 100));
+}
+
+#[test]
 fn a_heavy_plain_frame_is_split_and_still_whole() {
     // Nine million triangles, all behind the camera, and then one quad in front of it.
     let scene = "background = [0, 0, 0]\n[sun]\nshadow_strength = 0\n[material.m]\nshader = 'unlit_color'\n\

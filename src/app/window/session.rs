@@ -85,7 +85,7 @@ impl<'a> Session<'a> {
 
     /// Moves on by `elapsed` seconds, and says what to draw.
     pub fn advance(&mut self, elapsed: f32) -> Shot {
-        if self.watcher.has_changed() {
+        if self.watcher.has_changed(self.error.is_some()) {
             self.reload();
             let is_own_save = self.last_save.take() == Some(self.document.file.stamp());
             if self.error.is_none() && !is_own_save {

@@ -54,10 +54,19 @@ impl Watcher {
         self.folders = folders;
     }
 
-    pub fn has_changed(&mut self) -> bool {
+    /// A model that failed to load has not said which files it needs, so while `is_broken` any such file counts.
+    pub fn has_changed(&mut self, is_broken: bool) -> bool {
+        let could_mend = |path: &PathBuf| {
+            let extension = path.extension().unwrap_or_default();
+            is_broken
+                && ["bin", "mtl", "png", "jpg", "jpeg", "tga"].iter().any(|kind| extension.eq_ignore_ascii_case(kind))
+        };
         for (time, event) in self.events.try_iter() {
             if event.need_rescan()
-                || event.paths.iter().any(|path| self.entries.contains(path) || self.folders.contains(path))
+                || event
+                    .paths
+                    .iter()
+                    .any(|path| self.entries.contains(path) || self.folders.contains(path) || could_mend(path))
             {
                 self.last_change = Some(time);
             }

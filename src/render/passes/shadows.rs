@@ -3,8 +3,9 @@
 use super::{cull, forward::draw_groups};
 use crate::{
     render::{
-        cascades::{DEPTH_PER_UV, MAP_SIZE},
+        cascades::DEPTH_PER_UV,
         frame::Frame,
+        patches::MAP_SIZE,
         tables::{CASCADES, FIRST_CASCADE},
         world::roles::Role,
     },
@@ -47,7 +48,7 @@ pub fn record(frame: &Frame, commands: &mut Commands) -> Result<()> {
     let map = &frame.world.shadow_map;
     for (index, cascade) in (0..).zip(&frame.cascades).filter(|(_, cascade)| !cascade.patches.is_empty()) {
         commands.labelled(&format!("Cascade {index}"), |commands| {
-            // Casters are culled for the sun, never for the camera, which need not see them to see their shadows.
+            // Casters are culled along the sun's rays, because the camera need not see them to see their shadows.
             if !frame.settings.reference {
                 commands.labelled("Cull", |commands| cull::record(frame, commands, cull::Phase::Cascade(index)))?;
             }

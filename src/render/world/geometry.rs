@@ -2,7 +2,7 @@
 
 use super::{
     detail::{self, Level},
-    hidden_faces::Solid,
+    hidden_faces::Covers,
     vertex::Vertex,
 };
 use crate::{render::tables::BANDS, scene::mesh::Mesh};
@@ -51,10 +51,15 @@ impl Placed {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Recipe {
     pub meshes: Vec<Placed>,
-    /// The model's other meshes that could bury faces of these.
-    pub covers: Vec<Placed>,
-    /// The bits of the model's radius, which turns pixels into distances. `None` makes no levels of detail.
-    pub radius: Option<u32>,
+    pub covers: Option<Arc<Covers>>,
+    /// `None` makes no levels of detail.
+    pub detail: Option<Detail>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Detail {
+    /// Of the model's radius, which turns pixels into distances.
+    pub radius_bits: u32,
     pub needs_vertices: bool,
 }
 
@@ -67,9 +72,11 @@ pub struct Geometry {
 
 impl Geometry {
     pub fn new(recipe: &Recipe) -> Self {
-        let solids: Vec<Solid> = recipe.covers.iter().filter_map(Solid::new).collect();
-        let levels_of = |placed: &Placed| match recipe.radius.map(f32::from_bits) {
-            Some(radius) => detail::levels(placed, &solids, radius, recipe.needs_vertices),
+        let solids = recipe.covers.as_ref().map_or(&[][..], |covers| covers.solids());
+        let levels_of = |placed: &Placed| match recipe.detail {
+            Some(Detail { radius_bits, needs_vertices }) => {
+                detail::levels(placed, solids, f32::from_bits(radius_bits), needs_vertices)
+            }
             None => vec![Level::exact(0, placed.triangles().into_flattened())],
         };
         let mut levels: Vec<Vec<Level>> = recipe.meshes.par_iter().map(levels_of).collect();

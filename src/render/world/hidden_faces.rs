@@ -4,10 +4,45 @@
 use super::geometry::Placed;
 use crate::scene::mesh::Bounds;
 use glam::{Vec3, Vec4};
+use std::{
+    hash::{Hash, Hasher},
+    sync::OnceLock,
+};
 
 const MOST_SOLID_TRIANGLES: usize = 1000;
 /// As a share of a solid's size.
 const TOLERANCE: f32 = 1e-5;
+
+/// The meshes of a prefab that could bury faces of the others.
+pub struct Covers {
+    meshes: Vec<Placed>,
+    /// Found once for all the prefab's pieces, and not at all if those are cached.
+    solids: OnceLock<Vec<Solid>>,
+}
+
+impl Covers {
+    pub fn new(meshes: Vec<Placed>) -> Self {
+        Self { meshes, solids: OnceLock::new() }
+    }
+
+    pub fn solids(&self) -> &[Solid] {
+        self.solids.get_or_init(|| self.meshes.iter().filter_map(Solid::new).collect())
+    }
+}
+
+impl PartialEq for Covers {
+    fn eq(&self, other: &Self) -> bool {
+        self.meshes == other.meshes
+    }
+}
+
+impl Eq for Covers {}
+
+impl Hash for Covers {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.meshes.len().hash(state);
+    }
+}
 
 /// A closed, convex part.
 pub struct Solid {

@@ -12,7 +12,7 @@ use crate::{
     vulkan::{Buffer, Image, ImageDesc, ImageView, Use, VertexStream},
 };
 use ash::vk::{self, BufferUsageFlags, ImageUsageFlags as Usage};
-use glam::{UVec2, UVec3, Vec2, Vec4};
+use glam::{UVec2, UVec3, Vec2, Vec3Swizzles, Vec4};
 use miette::Result;
 use std::{f32::consts::TAU, ops::Range, sync::Arc};
 
@@ -25,6 +25,8 @@ const SHAPE_SIDE: u32 = 1024;
 const LIGHTMAP_WIDTH: u32 = 2048;
 /// Every device allows images this tall.
 const MOST_LIGHTMAP_ROWS: u32 = 4096;
+/// 64 MiB of them.
+const MOST_AVERAGES: u32 = 4 << 20;
 const EYE_BINS: u32 = 24 * 9;
 const MOST_HEIGHT_BINS: u32 = 64;
 const MOST_IMPOSTORS: usize = 48;
@@ -62,6 +64,12 @@ struct Plan {
     lightmap_rows: u32,
 }
 
+impl Plan {
+    fn averages(&self) -> u32 {
+        self.row.bins.x * self.row.bins.z * VIEWS
+    }
+}
+
 impl Builder<'_> {
     /// `geometries` has each model's pieces.
     pub fn impostors(&mut self, models: &Models, geometries: &[&[Arc<Geometry>]]) -> Result<Impostors> {
@@ -72,16 +80,17 @@ impl Builder<'_> {
 
         let (mut plans, mut notes, mut rows, mut average_count) = (Vec::new(), Vec::new(), 0, 0);
         for (index, model) in candidates {
-            let fits =
-                |plan: Plan| match plans.len() < MOST_IMPOSTORS && rows + plan.lightmap_rows <= MOST_LIGHTMAP_ROWS {
-                    true => Ok(plan),
-                    false => Err("there is no room left for its impostor".into()),
-                };
+            let fits = |plan: Plan| {
+                let has_room = plans.len() < MOST_IMPOSTORS
+                    && rows + plan.lightmap_rows <= MOST_LIGHTMAP_ROWS
+                    && average_count + plan.averages() <= MOST_AVERAGES;
+                if has_room { Ok(plan) } else { Err("there is no room left for its impostor".into()) }
+            };
             match self.plan(model, geometries[index], &models.parts).and_then(fits) {
                 Ok(mut plan) => {
                     (plan.row.first_row, plan.row.first_average) = (rows, average_count);
                     rows += plan.lightmap_rows;
-                    average_count += plan.row.bins.x * plan.row.bins.z * VIEWS;
+                    average_count += plan.averages();
                     plans.push((index, model, plan));
                 }
                 Err(why) => notes
@@ -181,6 +190,7 @@ impl Builder<'_> {
         let variants_across = LIGHTMAP_WIDTH / unfolded.size.x;
         let [tint_low, tint_high] =
             [low, high].map(|factors| self.scene.environment.color_space.decode(factors.truncate()));
+        let size = spread.positions.size() + 2.0 * model.radius * scale;
         let (bump, variant_size) = (0.5 * (low.w + high.w), unfolded.size);
         Ok(Plan {
             row: tables::Impostor {
@@ -193,6 +203,7 @@ impl Builder<'_> {
                 heights,
                 variant_size,
                 variants_across,
+                room: (size.yzx() * size.zxy() / spread.scales_squared).extend(0.0),
                 ..Default::default()
             },
             lightmap_rows: bins.element_product().div_ceil(variants_across) * unfolded.size.y,

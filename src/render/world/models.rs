@@ -1,7 +1,10 @@
 //! Gives prefabs and separate objects one form: a model, made of pieces, with a list of copies.
 //! Objects that share a mesh and its materials become copies of one model, each with a matrix of its own.
 
-use super::geometry::{Placed, Recipe};
+use super::{
+    geometry::{Detail, Placed, Recipe},
+    hidden_faces::Covers,
+};
 use crate::{
     memo::Memo,
     render::{
@@ -75,8 +78,8 @@ impl Models {
         models.parts.resize(first_row + scene.objects.len(), Default::default());
         for objects in group_by((first_row..).zip(&scene.objects), |(_, object)| alike(object)) {
             // A mesh that is drawn once costs no more than its file is large, and simplifying it would slow loading.
-            let simplifies = settings.uses(Technique::Lod) && uses[&Arc::as_ptr(&objects[0].1.mesh)] > 1;
-            models.add_objects(scene, &objects, simplifies, object_copies)?;
+            let is_reused = uses[&Arc::as_ptr(&objects[0].1.mesh)] > 1;
+            models.add_objects(scene, settings, &objects, is_reused, object_copies)?;
         }
         Ok(models)
     }
@@ -110,27 +113,24 @@ impl Models {
                 && !scene.materials[part.materials[0]].shader.traits.discards()
         };
         let most_covers = if settings.uses(Technique::HiddenFaces) && parts.len() > 1 { MOST_COVERS } else { 0 };
-        let covers: Vec<_> = parts
-            .iter()
-            .filter(|(_, part)| can_cover(part))
-            .map(|(placed, _)| placed.clone())
-            .take(most_covers)
-            .collect();
+        let covers = parts.iter().filter(|(_, part)| can_cover(part)).map(|(placed, _)| placed.clone());
+        let covers = Arc::new(Covers::new(covers.take(most_covers).collect()));
+        let is_coverable = |part: &Part| part.materials.iter().copied().all(is_rigid);
 
         let layers = parts.iter().flat_map(|(placed, part)| {
             part.materials.iter().enumerate().map(move |(layer, &material)| (placed, part, layer, material))
         });
         // Each transparent part is sorted by itself.
         let groups = group_by(layers, |&(placed, part, layer, material)| {
-            (material, layer, part.cast_shadows, (!scene.materials[material].state.is_opaque()).then_some(placed.part))
+            let alone = (!scene.materials[material].state.is_opaque()).then_some(placed.part);
+            (material, layer, part.cast_shadows, alone, is_coverable(part), detail(scene, settings, part, radius))
         });
         let piece = |group: Vec<(&Placed, &&Part, usize, usize)>| {
             let (_, part, layer, material) = group[0];
             let recipe = Recipe {
                 meshes: group.iter().map(|(placed, ..)| (*placed).clone()).collect(),
-                covers: if is_rigid(material) { covers.clone() } else { Vec::new() },
-                radius: settings.uses(Technique::Lod).then_some(radius.to_bits()),
-                needs_vertices: needs_vertices(scene, material),
+                covers: is_coverable(part).then(|| covers.clone()),
+                detail: detail(scene, settings, part, radius),
             };
             Piece { material, layer, casts_shadows: part.cast_shadows, recipe }
         };
@@ -153,8 +153,9 @@ impl Models {
     fn add_objects(
         &mut self,
         scene: &Scene,
+        settings: &Settings,
         objects: &[(usize, &Part)],
-        simplifies: bool,
+        is_reused: bool,
         cache: &mut ObjectCopies,
     ) -> Result<()> {
         let (first, mesh_bounds) = (objects[0].1, objects[0].1.mesh.bounds());
@@ -176,9 +177,8 @@ impl Models {
         let piece = |(layer, &material): (usize, &usize)| {
             let recipe = Recipe {
                 meshes: vec![Placed::new(&first.mesh, Mat4::from_scale(mirror), 0)],
-                covers: Vec::new(),
-                radius: simplifies.then_some(radius.to_bits()),
-                needs_vertices: simplifies && needs_vertices(scene, material),
+                covers: None,
+                detail: detail(scene, settings, first, radius).filter(|_| is_reused),
             };
             Piece { material, layer, casts_shadows: first.cast_shadows, recipe }
         };
@@ -199,9 +199,17 @@ fn displacement(scene: &Scene, part: &Part) -> f32 {
     part.materials.iter().map(|&material| scene.materials[material].displacement).fold(0.0, f32::max)
 }
 
-fn needs_vertices(scene: &Scene, material: usize) -> bool {
-    let traits = scene.materials[material].shader.traits;
-    traits.needs_vertices() || traits.reads_point_lights() && !scene.environment.lights.is_empty()
+/// The same for all of a part's layers, which would fight over depth if their triangles differed.
+fn detail(scene: &Scene, settings: &Settings, part: &Part, model_radius: f32) -> Option<Detail> {
+    let materials = || part.materials.iter().map(|&material| &scene.materials[material]);
+    let needs_vertices = materials()
+        .map(|material| material.shader.traits)
+        .any(|traits| traits.needs_vertices() || traits.reads_point_lights() && !scene.environment.lights.is_empty());
+    // The CPU picks a transparent layer's level and the GPU an opaque one's, and at a boundary they can disagree.
+    let is_mixed = materials().any(|material| material.state.is_opaque())
+        && !materials().all(|material| material.state.is_opaque());
+    (settings.uses(Technique::Lod) && !is_mixed)
+        .then_some(Detail { radius_bits: model_radius.to_bits(), needs_vertices })
 }
 
 /// The most that `transform` can lengthen anything. Exact without shear, and never too small (Gershgorin's bound).

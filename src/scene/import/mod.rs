@@ -82,7 +82,7 @@ pub fn read_model(file: &FilePath) -> Result<ModelFile> {
     remove_repeats(&mut model.dependencies);
     let mut names = HashSet::new();
     for (index, material) in model.materials.iter_mut().enumerate() {
-        while !names.insert(material.name.clone()) {
+        while !names.insert(material.name.to_lowercase()) {
             material.name += &format!("_{index}");
         }
     }

@@ -101,8 +101,8 @@ uint eyeBin(Impostor impostor, vec2 angles, vec2 dither) {
 }
 
 // The yaw bin and the height bin.
-uvec2 placeBins(Impostor impostor, Instance instance, vec2 dither) {
-    vec2 bins = vec2(instance.yaw - impostor.yaws.x, instance.position.y - impostor.heights.x);
+uvec2 placeBins(Impostor impostor, float yaw, float centerHeight, vec2 dither) {
+    vec2 bins = max(vec2(yaw - impostor.yaws.x, centerHeight - impostor.heights.x), 0.0);
     return min(uvec2(bins / vec2(impostor.yaws.y, impostor.heights.y) + dither), impostor.bins.xz - 1);
 }
 

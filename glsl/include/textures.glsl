@@ -4,6 +4,7 @@
 #include "transforms.glsl"
 
 #define tex2D texture
+#define tex2Dlod(name, place) textureLod(name, (place).xy, (place).w)
 #define TRANSFORM_TEX(uv, name) ((uv).xy * name##_ST.xy + name##_ST.zw)
 
 // Unity packs x into alpha and sets red to 1, while an ordinary map has alpha 1: red x alpha reads both.

@@ -29,6 +29,8 @@ mat4 affine(mat3 linear, vec3 translation) {
 #define unity_ObjectToWorld affine(objectToWorldLinear, objectPosition)
 #define unity_WorldToObject inverse(unity_ObjectToWorld)
 #define UNITY_MATRIX_VP (relativeToClip * affine(mat3(1), -relativeOrigin))
+#define UNITY_MATRIX_P (UNITY_MATRIX_VP * inverse(UNITY_MATRIX_V))
+#define UNITY_MATRIX_MV (UNITY_MATRIX_V * unity_ObjectToWorld)
 #define UNITY_MATRIX_MVP (relativeToClip * objectToRelative)
 
 vec3 Unity_SafeNormalize(vec3 v) {
@@ -51,6 +53,15 @@ vec4 UnityWorldToClipPos(vec3 p) {
 vec3 UnityObjectToWorldPos(vec4 p) {
     vec3 offset = objectToWorldLinear * p.xyz;
     return vec3(offset.x + objectPosition.x, offset.y + objectPosition.y, offset.z + objectPosition.z);
+}
+
+vec3 WorldSpaceViewDir(vec4 p) {
+    return _WorldSpaceCameraPos - UnityObjectToWorldPos(p);
+}
+
+// xy / w runs from 0 at the bottom left of the screen to 1 at the top right.
+vec4 ComputeScreenPos(vec4 clip) {
+    return vec4(0.5 * (clip.xy * vec2(1, -1) + clip.w), clip.zw);
 }
 
 vec3 UnityObjectToWorldDir(vec3 direction) {

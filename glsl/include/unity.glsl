@@ -14,6 +14,9 @@ void clip(float x) {
     if (x < 0.0) discard;
 }
 
+#define _SinTime sin(_Time.y * vec4(0.125, 0.25, 0.5, 1))
+#define _CosTime cos(_Time.y * vec4(0.125, 0.25, 0.5, 1))
+#define texcoord uv
 #define lerp mix
 #define frac fract
 #define mul(a, b) ((a) * (b))

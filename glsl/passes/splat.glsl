@@ -20,6 +20,8 @@ struct Splat {
     uint eye;
     vec3 center;                    // relative to the camera
     mat3 axes;                      // from the tile's -1..1, and its nearness, to the world
+    vec3 foot;                      // a little above the lowest point
+    float depthSlack;               // how far behind its true place a texel of the shape can seem
     vec2 pixel;
     mat2 tileToPixels;
     vec3 tintBlend;
@@ -43,17 +45,24 @@ bool findSplat(uint list, out Splat splat) {
     if (clip.z < 0.0 || clip.z > clip.w) return false;
 
     Impostor impostor = impostors[model.impostor];
-    vec2 angles = anglesOf(mix(-engine.cameraForward, -normalize(splat.center), engine.perspective));
+    vec3 toEye = mix(-engine.cameraForward, -normalize(splat.center), engine.perspective);
+    vec2 angles = anglesOf(toEye);
     splat.dither = noise(copy);
     splat.impostor = model.impostor;
     splat.view = nearestView(angles - vec2(instance.yaw, 0), splat.dither.x);
-    splat.place = placeBins(impostor, instance, splat.dither.yz);
+    splat.place = placeBins(impostor, instance.yaw, instance.position.y + model.center.y * instance.scale, splat.dither.yz);
     splat.eye = eyeBin(impostor, angles, splat.dither.zw);
     splat.tintBlend = saturate((factorsOf(instance).rgb - impostor.tintLow) / max(impostor.tintHigh - impostor.tintLow, 1e-6));
 
     ImpostorView view = impostorView(model, splat.view, instance.yaw);
     vec3 lengths = vec3(view.extent, model.radius) * instance.scale;
-    splat.axes = mat3(view.axes[0] * lengths.x, view.axes[1] * lengths.y, view.axes[2] * lengths.z);
+    // The nearest view is tilted a little from the true one. A flat model must still keep its height, or half
+    // of it would dip into the ground.
+    float flatness = saturate(1.0 - 4.0 * model.cylinder.y / model.cylinder.x);
+    float stretch = mix(1.0, clamp(abs(view.axes[2].y) / max(abs(toEye.y), 1e-6), 0.25, 4.0), flatness);
+    splat.axes = mat3(view.axes[0] * lengths.x, view.axes[1] * lengths.y, toEye * lengths.z * stretch);
+    splat.depthSlack = flatness * stretch * lengths.z * (4.0 / TILE);
+    splat.foot = splat.center - vec3(0, 0.7 * box.extent.y, 0);
     // A splat is so small that the projection is linear across it: this is its derivative.
     vec2 ndc = clip.xy / clip.w, scale = 0.5 * _ScreenParams.xy / clip.w;
     vec4 right = toClip * vec4(splat.axes[0], 0), down = toClip * vec4(splat.axes[1], 0);

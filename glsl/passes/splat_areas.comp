@@ -2,6 +2,8 @@
 // Draws a copy of about a pixel as a rectangle of the same area and average colour. It counts for exactly
 // as much as it covers, so far copies neither vanish, sparkle nor form moire.
 #include "splat.glsl"
+#include "splat_samples.glsl"
+#include "attachments.glsl"
 
 layout(set = 0, binding = 9) readonly buffer Silhouettes { vec4 silhouettes[]; };
 layout(set = 0, binding = 10) readonly buffer Averages { uvec4 averages[]; };
@@ -21,9 +23,21 @@ uint above(int row) {
     return 0x11111111u * ((1u << row / 8) - 1) | (0x11111111u << row / 8) & leftOf(4 * (row % 8));
 }
 
+bool isHidden(vec3 point) {
+    vec4 clip = engine.views[CAMERA].relativeToClip * vec4(point, 1);
+    vec2 place = clamp((0.5 + 0.5 * clip.xy / clip.w) * _ScreenParams.xy, vec2(-4), _ScreenParams.xy + 4.0);
+    vec2 pixel = clamp(floor(place), vec2(0), _ScreenParams.xy - 1.0);
+    return clip.z / clip.w < dot(surfaceAt(ivec2(pixel)), vec3(place - pixel - 0.5, 1));
+}
+
 void main() {
     Splat splat;
     if (!findSplat(AREA_SPLATS, splat)) return;
+    // An average is all or nothing. A copy that is partly sunk, or under something, needs its samples tested.
+    if (isHidden(splat.foot)) {
+        drawSamples(splat);
+        return;
+    }
     vec3 silhouette = silhouettes[splat.impostor * VIEWS + splat.view].xyz;
     vec2 extent = abs(splat.tileToPixels[0]) + abs(splat.tileToPixels[1]);
     float area = silhouette.z * abs(determinant(splat.tileToPixels));
@@ -33,10 +47,11 @@ void main() {
     ivec2 low = ivec2(round(32.0 * max(center - extent, 0.0)));
     ivec2 high = ivec2(round(32.0 * min(center + extent, _ScreenParams.xy)));
 
-    vec3 front = splat.center + 0.5 * splat.axes[2];
+    // It is shadowed or not as a whole, as seen from its sunny side.
+    vec3 sunnySide = splat.center + 0.75 * length(splat.axes[2]) * _WorldSpaceLightPos0.xyz;
     uvec4 looks = averages[averageIndex(impostors[splat.impostor], splat.place, splat.view)];
-    vec3 color = saturate(splatColor(splat, looks, front)) * AREA_COLOR_SCALE;
-    uint nearness = packNearness(dot(front, engine.cameraForward));
+    vec3 color = saturate(splatColor(splat, looks, sunnySide)) * AREA_COLOR_SCALE;
+    float depth = dot(splat.center + 0.5 * splat.axes[2], engine.cameraForward);
     for (int y = low.y / 32; 32 * y < high.y; y++) {
         uint rows = above(high.y - 32 * y) & ~above(low.y - 32 * y);
         for (int x = low.x / 32; 32 * x < high.x; x++) {
@@ -46,7 +61,7 @@ void main() {
             uvec3 sums = uvec3(color * weight + splat.dither.w);
             // A union of points, so that copies which overlap by chance are not counted twice.
             atomicOr(splatAreas[index], points);
-            atomicMax(splatAreas[index + 1], nearness);
+            atomicMax(splatAreas[index + 1], packNearness(depth + alongLevel(center, vec2(x, y) + 0.5 - center, depth)));
             // Where dozens of copies are piled up, the later ones take their share back before the sums overflow.
             uint blueAndWeight = sums.b | weight << 16;
             if (atomicAdd(splatAreas[index + 3], blueAndWeight) >> 16 < MOST_WEIGHT) atomicAdd(splatAreas[index + 2], sums.r | sums.g << 16);

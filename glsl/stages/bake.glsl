@@ -16,7 +16,7 @@ void placeSample(uint part, uint variant) {
     Impostor impostor = impostors[models[bake.model].impostor];
     uvec3 bins = bake.lighting != 0 ? variantBins(impostor, variant) : uvec3(0);
     float yaw = bake.lighting != 0 ? impostor.yaws.x + impostor.yaws.y * bins.x : 0.0;
-    vec3 position = vec3(0, impostor.heights.x + impostor.heights.y * bins.z, 0);
+    vec3 position = vec3(0, impostor.heights.x + impostor.heights.y * bins.z - models[bake.model].center.y * impostor.scale, 0);
     placeObject(Instance(position, impostor.scale, ivec2(0), yaw, 0), part, position);
     relativeToClip = mat4(1);
     _CopyTint = impostor.tintLow * _MaterialTint.rgb;

@@ -70,6 +70,8 @@ impl Document {
 
     /// Writes the edits into the scene file. A built-in scene or a model first gets a scene file of its own.
     pub fn save(&mut self) -> Result<()> {
+        // An edit may have outlived its property, and saving that would break the file.
+        self.load()?;
         let text = edited_text(&self.loader.text(&self.file)?, &self.edits)?;
         let saved = match &self.file {
             FilePath::Disk(path) => {
@@ -139,6 +141,17 @@ mod tests {
         let after = before.replace("0.5", "1.5") + "_MainColor = \"#ff0000\"\n\n[ambient]\nsky = [0,0,1]\n";
         assert_eq!(std::fs::read_to_string(&path).unwrap(), after.replace('\n', "\r\n"));
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn an_edit_that_no_longer_fits_is_not_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, text) = (folder.path().join("scene.toml"), "[material.a]\nshader = 'lambert'\n");
+        std::fs::write(&path, text).unwrap();
+        let mut document = open(&path);
+        document.edit("material.a._Renamed=1".parse().unwrap());
+        assert!(document.save().is_err());
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
     }
 
     #[test]

@@ -46,7 +46,9 @@ impl<'a> Node<'a> {
     pub fn blame(&self, error: Report) -> Report {
         match self.span {
             Some((start, end)) => self.file.1.locate(start..end, &error),
-            None => within(format_args!("{}, with --set for `{}`", self.file.1.name, self.key), error),
+            None => {
+                within(format_args!("{}, with `{}` from --set or an unsaved edit", self.file.1.name, self.key), error)
+            }
         }
     }
 

@@ -37,7 +37,14 @@ pub fn find(typed: &Path) -> Result<FilePath> {
             "`{name}` is not a built-in scene, a .toml scene or a model file"
         );
     }
-    Ok(FilePath::Disk(typed.into()))
+    let file = FilePath::Disk(typed.into());
+    if ["glsl", "png", "jpg", "jpeg", "tga", "csv"].contains(&file.extension().as_str()) {
+        bail!(
+            help = "name it in a scene, such as `goldvale new NAME` makes; or try a shader with --shader",
+            "{file} is not a scene or a model"
+        );
+    }
+    Ok(file)
 }
 
 /// A scene that frames and lights a model from its front.

@@ -77,6 +77,12 @@ pub fn compile_material(file: &TextFile, header: &Header, includes: Includes) ->
         return Err(blame("struct v2f", miette!("`v2f` may hold at most {MAX_VARYINGS} numbers or vectors")));
     }
     let traits = Traits::infer(&probe);
+    if !traits.sets_position() {
+        return Err(blame(
+            "vert(",
+            miette!(help = "add `o.pos = UnityObjectToClipPos(v.vertex);`", "vert() never sets `pos`"),
+        ));
+    }
     if traits.moves_vertices() && header.displacement.is_none() {
         let error = miette!(
             help = "add a line such as `Displacement abs(_Height)` under Properties: the farthest that a vertex \
@@ -147,7 +153,12 @@ pub fn compile(file: &TextFile, wanted: &Options, includes: Includes) -> Result<
 }
 
 /// Words that come from HLSL or from plain GLSL, with the remedy.
-const HABITS: [(&str, &str); 3] = [
+const HABITS: [(&str, &str); 5] = [
+    (
+        "Tags Pass Offset ColorMask Stencil LOD CGPROGRAM ENDCG Fallback",
+        "the header has only Properties, Cull, ZWrite, ZTest, Blend, Queue and Displacement",
+    ),
+    ("cginc", "leave this out: the counterparts of Unity's helpers are already included"),
     ("layout uniform sampler2D", "declare uniforms and textures under Properties, and nowhere else"),
     (
         "float2 float3 float4 half half2 half3 half4 fixed fixed2 fixed3 fixed4 float3x3 float4x4",
@@ -184,7 +195,7 @@ fn first_error(log: &str, files: &[TextFile], material: Option<&TextFile>) -> Re
             )
         }
         (_, Some(material)) => {
-            let help = "a shader defines `struct v2f` with a `vec4 pos`, `v2f vert(appdata v)` and \
+            let help = "a shader defines `struct v2f` with a `vec4 pos` and only floats, vectors and matrices, `v2f vert(appdata v)` and \
                 `vec4 frag(v2f i)`, closes its braces, and leaves the names of the includes alone";
             material.locate_line(1, &miette!(help = help, "the code around this shader does not compile: {entry}"))
         }

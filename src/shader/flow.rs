@@ -27,6 +27,8 @@ pub const OTHER: u32 = 1 << 14;
 pub const CURVED: u32 = 1 << 15;
 /// Not smooth in the copy's tint or bump, so that no blend of two baked looks can follow it.
 pub const JUMPY: u32 = 1 << 16;
+/// The same for the height.
+pub const BANDED: u32 = 1 << 17;
 
 fn source(uniform: &str) -> u32 {
     match uniform {
@@ -208,7 +210,7 @@ impl Flow {
             {
                 curved
             }
-            _ => curved | flag(count(FACTORS) > 0, JUMPY),
+            _ => curved | flag(count(FACTORS) > 0, JUMPY) | flag(count(HEIGHT) > 0 && !is_one_of(&[Sin, Cos]), BANDED),
         }
     }
 

@@ -119,6 +119,13 @@ impl Header {
             }
             return self.add_property(line.trim_end_matches('}').trim()).map(|()| true);
         }
+        if let Some(name) = bare_uniform(line) {
+            let declares = |property: &Property| [name, name.trim_end_matches("_ST")].contains(&property.name.as_str());
+            if !self.properties.iter().any(declares) {
+                bail!(help = "add it under Properties, which also declares it", "`{name}` would never get a value");
+            }
+            return Ok(true);
+        }
         // GLSL may have a variable named `blend`, but then the line goes on as a statement does.
         if !is_directive
             || rest.is_empty()
@@ -201,6 +208,20 @@ impl Header {
 pub fn keyword<T: Copy>(typed: &str, words: &[(&str, T)]) -> Result<T> {
     let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(typed)).map(|&(_, value)| value);
     found.ok_or_else(|| miette!(help = suggest(typed, words.iter().map(|&(word, _)| word)), "unknown value `{typed}`"))
+}
+
+/// The name in a line such as `float4 _Color;`, which Unity needs for each property and which is not needed here.
+fn bare_uniform(line: &str) -> Option<&str> {
+    let words: Vec<_> = line.strip_suffix(';')?.split_whitespace().skip_while(|&word| word == "uniform").collect();
+    let is_name = |name: &str| {
+        name.strip_prefix('_').is_some_and(|rest| {
+            rest.starts_with(char::is_uppercase) && rest.chars().all(|c| c.is_alphanumeric() || c == '_')
+        })
+    };
+    match words[..] {
+        [kind, name] if kind != "return" && is_name(name) => Some(name),
+        _ => None,
+    }
 }
 
 fn without_comments(mut line: &str, in_comment: &mut bool) -> String {

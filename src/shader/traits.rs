@@ -32,6 +32,10 @@ impl Traits {
         self.position & (OTHER | CURVED) != 0
     }
 
+    pub fn sets_position(self) -> bool {
+        self.position != 0
+    }
+
     pub fn discards(self) -> bool {
         self.discard & DISCARD != 0
     }
@@ -69,7 +73,7 @@ impl Traits {
     }
 
     /// Why one impostor cannot stand for all its copies, if it cannot.
-    pub fn why_not_bakeable(self, factors_vary: bool) -> Option<&'static str> {
+    pub fn why_not_bakeable(self, factors_vary: bool, heights_vary: bool) -> Option<&'static str> {
         let factors = if factors_vary { FACTORS } else { 0 };
         let reasons = [
             ((self.color | self.shape()) & TIME, "it varies with time"),
@@ -77,6 +81,7 @@ impl Traits {
             ((self.color | self.shape()) & GROUND, "it reads its world position"),
             (self.shape() & (HEIGHT | VIEW | ORIENTATION | LIGHT | POINT_LIGHTS | factors), "its shape varies"),
             (self.color & if factors_vary { JUMPY } else { 0 }, "its look jumps with the copy's tint or bump"),
+            (self.color & if heights_vary { BANDED } else { 0 }, "its look jumps with the height"),
             (self.varyings & factors, "vert() reads the copy's tint or bump"),
         ];
         reasons.into_iter().find(|&(found, _)| found != 0).map(|(_, reason)| reason)

@@ -37,6 +37,8 @@ fn an_error_names_the_users_own_file_and_line() {
         (source("layout(set = 3, binding = 5) uniform sampler2D own;", "", ""), "mine.glsl:1:", ""),
         (source("", "", "").replace("vec3 value;", "vec3 value; vec4 many[40];"), "mine.glsl:2:", "at most 24"),
         (source("Displacement _Gone", "", ""), "mine.glsl:1:", "_Gone"),
+        (source("vec4 _Color;", "", ""), "mine.glsl:1:", "never get a value"),
+        (source("", "", "").replace("o.pos =", "vec4 unused ="), "mine.glsl:3:", "never sets `pos`"),
         (source("Cull Of", "", ""), "mine.glsl:1:", "Of"),
         (source("Properties {\n_A (\"A\", Colour) = (1, 1, 1)\n}", "", ""), "mine.glsl:2:", "Colour"),
         ("Shader \"Mine\" {".into(), "mine.glsl:1:", "ShaderLab"),
@@ -66,6 +68,12 @@ fn what_a_shader_depends_on_is_found_in_its_code() {
         ("", "o.value = (unity_ObjectToWorld * v.vertex).xyz;", "", [false, false, false, false]),
         ("", "", "i.value = _WorldSpaceCameraPos;", [false, false, false, false]),
         ("", "", "i.value.x = fract(i.pos.x / 4.0) + dFdx(i.value.y);", [false, false, false, false]),
+        (
+            "",
+            "o.value.y = UnityObjectToWorldPos(v.vertex).y;",
+            "i.value = step(5.0, i.value);",
+            [false, false, false, false],
+        ),
         ("", "", "modf(_Time.y, i.value.x);", [false, false, false, false]),
         ("", "", "if (_CopyTint.r > 0.5) i.value = vec3(1);", [false, false, false, false]),
         ("Displacement 1", "v.vertex.xyz += v.normal;", "", [true, false, false, true]),
@@ -73,7 +81,7 @@ fn what_a_shader_depends_on_is_found_in_its_code() {
     ] {
         let traits = compile(&folder, &source(header, vertex, fragment)).unwrap().traits;
         let found = [
-            traits.why_not_bakeable(true).is_none(),
+            traits.why_not_bakeable(true, true).is_none(),
             traits.discards(),
             traits.shape_is_restless(),
             traits.needs_vertices(),
@@ -107,7 +115,7 @@ fn fog_does_not_make_an_additive_surface_glow() {
 fn all_nine_ports_can_be_baked_and_every_built_in_displacement_is_bounded() {
     for (index, (name, _)) in Shader::built_in_sources().enumerate() {
         let shader = Shader::built_in(name).unwrap();
-        assert!(index >= 9 || shader.traits.why_not_bakeable(true).is_none(), "{name}");
+        assert!(index >= 9 || shader.traits.why_not_bakeable(true, true).is_none(), "{name}");
         assert_eq!(shader.displacement(|_| 0.5).unwrap() > 0.0, shader.traits.moves_vertices(), "{name}");
     }
 }
@@ -115,7 +123,7 @@ fn all_nine_ports_can_be_baked_and_every_built_in_displacement_is_bounded() {
 #[test]
 fn a_header_may_be_typed_as_people_type_it_and_time_and_the_camera_reach_the_picture() {
     let header = "\u{feff}/* Mine,\n Cull Front */\nproperties\n{\n  [HDR] _Tint(\"A = (b)\", color) = (1,0.5,1) // Pink.\n\n  \
-                  _Map (\"Map\", 2D) = \"white\" {}\n}\ncull off /* Both sides. */";
+                  _Map (\"Map\", 2D) = \"white\" {}\n}\ncull off /* Both sides. */\nsampler2D _Map;\nuniform fixed4 _Tint;";
     let fragment =
         "i.value = _Tint.rgb * vec3(_Time.y / 10.0, 1, -_WorldSpaceCameraPos.z / 50.0) * tex2D(_Map, vec2(0)).r;";
     let folder = Folder::with_scene(

@@ -64,6 +64,18 @@ fn glass_blends_over_splats_behind_it_and_under_those_in_front() {
 }
 
 #[test]
+fn a_sheet_just_above_tiny_copies_covers_them_even_at_a_slant() {
+    let slant = "--size 96x64 --set camera.rotation=30,0,0 --set camera.position=0,250,-433";
+    for shader in ["unlit_color'\n_MainColor", "alpha_blend'\n_AphlaScale = 1\n_Color"] {
+        let sheet = format!(
+            "[material.sheet]\nshader = '{shader} = [1, 0, 0]\n[[object]]\nmesh = 'plane'\nmaterial = 'sheet'\nscale = 100\nposition = [0, 1, 0]"
+        );
+        let picture = cubes_from_above(40_000, 90.0, &sheet).render(&format!("{slant} --msaa 1"));
+        assert_near(mean(&picture, 32, 16, 32), Vec3::X, 1.0);
+    }
+}
+
+#[test]
 fn a_wall_hides_splats_and_a_point_light_still_reaches_far_copies() {
     let wall = "[material.wall]\nshader = 'unlit_color'\n_MainColor = [0, 0, 1]\n\
                 [[object]]\nmesh = 'plane'\nmaterial = 'wall'\nscale = 0.3\nposition = [0, 3, 0]";

@@ -74,7 +74,7 @@ fn coplanar_copies_give_the_same_picture_in_every_frame_and_every_run() {
 #[test]
 fn a_later_layer_covers_an_earlier_one_at_every_level_of_detail() {
     let scene = "background = [0, 0, 0]\n[camera]\nposition = [0, 9, -20]\nlook_at = [0, 0, 0]\n\
-                 [material.under]\nshader = 'unlit_color'\n[material.over]\nshader = 'inflate'\n_Scale = 0\n_DepthColor = [0, 1, 0]\n\
+                 [material.under]\nshader = 'unlit_color'\ncull = 'back'\n[material.over]\nshader = 'inflate'\n_Scale = 0\n_DepthColor = [0, 1, 0]\n\
                  _Color = [0, 1, 0]\n[[prefab.p.part]]\nmesh = 'sphere'\nmaterial = ['under', 'over']\nscale = 2\n\
                  [[scatter]]\nprefab = 'p'\ncount = 100";
     let picture = Folder::with_scene(scene).render("--size 320x180");

@@ -31,7 +31,7 @@ const PYRAMID: [&str; 2] = ["pyramid_base.comp", "pyramid_reduce.comp"];
 const SPLATS: [&str; 5] =
     ["measure_silhouettes.comp", "average_looks.comp", "splat_samples.comp", "splat_areas.comp", "gather_splats.comp"];
 /// These have a second form, for multisampled attachments.
-const READ_ATTACHMENTS: [&str; 3] = ["pyramid_base.comp", "gather_splats.comp", "resolve.comp"];
+const READ_ATTACHMENTS: [&str; 4] = ["pyramid_base.comp", "splat_areas.comp", "gather_splats.comp", "resolve.comp"];
 
 /// By the name of the shader in `glsl/passes/`.
 pub struct Pipelines(HashMap<&'static str, Arc<Pipeline>>);

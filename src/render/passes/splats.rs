@@ -20,15 +20,17 @@ pub fn record(frame: &Frame, commands: &mut Commands) {
         world.impostors.lightmap.used_as(ComputeRead),
         world.impostors.averages.used_as(ComputeRead),
         world.shadow_map.image.used_as(ComputeRead),
+        targets.depth.used_as(ComputeRead),
     ]);
-    let steps = [
-        ("Sampled", "splat_samples.comp", &targets.splat_samples, List::SampledSplats),
-        ("By area", "splat_areas.comp", &targets.splat_areas, List::AreaSplats),
-    ];
-    for (label, shader, output, list) in steps {
+    let steps =
+        [("Sampled", "splat_samples.comp", List::SampledSplats), ("By area", "splat_areas.comp", List::AreaSplats)];
+    for (label, shader, list) in steps {
         commands.labelled(label, |commands| {
             for shard in &world.shards {
-                commands.prepare([output.used_as(ComputeWrite), world.counts.used_as(ComputeWrite)]);
+                commands.prepare(
+                    [&targets.splat_samples, &targets.splat_areas, &world.counts]
+                        .map(|output| output.used_as(ComputeWrite)),
+                );
                 let constants = cull::constants(frame, shard, Phase::All);
                 commands.bind(&frame.pipelines[shader], &[&world.set, &targets.set, &shard.set], &constants);
                 list.dispatch(commands, shard);
@@ -37,7 +39,6 @@ pub fn record(frame: &Frame, commands: &mut Commands) {
     }
     commands.labelled("Gather", |commands| {
         commands.prepare([
-            targets.depth.used_as(ComputeRead),
             targets.splat_samples.used_as(ComputeWrite),
             targets.splat_areas.used_as(ComputeWrite),
             targets.splat_layer.used_as(ComputeWrite),

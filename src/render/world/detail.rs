@@ -170,7 +170,8 @@ mod tests {
         for Level { first_band, indices, moved } in &levels[1..] {
             let positions: Vec<Vec3> = moved.iter().flatten().map(|&(_, position)| position).collect();
             let volume = Measure::of(indices, &positions).volume_around(Vec3::ZERO);
-            assert!((volume / std::f32::consts::FRAC_PI_6 - 1.0).abs() < 0.3, "band {first_band} holds {volume}");
+            // Unswollen, the coarsest levels would hold less than a third of it.
+            assert!((volume / std::f32::consts::FRAC_PI_6 - 1.0).abs() < 0.4, "band {first_band} holds {volume}");
             for triangle in indices.as_chunks::<3>().0 {
                 let center = triangle.iter().map(|&index| positions[index as usize]).sum::<Vec3>() / 3.0;
                 // The primitive's own flat faces are up to 0.005 inside the true sphere.

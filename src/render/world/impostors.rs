@@ -84,7 +84,11 @@ impl Builder<'_> {
                 let has_room = plans.len() < MOST_IMPOSTORS
                     && rows + plan.lightmap_rows <= MOST_LIGHTMAP_ROWS
                     && average_count + plan.averages() <= MOST_AVERAGES;
-                if has_room { Ok(plan) } else { Err("there is no room left for its impostor".into()) }
+                if has_room {
+                    Ok(plan)
+                } else {
+                    Err("the more numerous prefabs have taken all the room for impostors; use fewer kinds".into())
+                }
             };
             match self.plan(model, geometries[index], &models.parts).and_then(fits) {
                 Ok(mut plan) => {
@@ -156,20 +160,19 @@ impl Builder<'_> {
     /// Or why the model cannot have an impostor.
     fn plan(&self, model: &Model, geometries: &[Arc<Geometry>], parts: &[tables::Part]) -> Result<Plan, String> {
         let (materials, spread) = (&self.scene.materials, &model.copies.whole);
-        let pieces =
-            model.pieces.iter().zip(geometries).filter(|(piece, _)| materials[piece.material].state.is_opaque());
-        let mut pieces: Vec<_> = pieces.collect();
+        if !model.pieces.iter().all(|piece| materials[piece.material].state.is_opaque()) {
+            return Err("it has a transparent part".into());
+        }
+        let mut pieces: Vec<_> = model.pieces.iter().zip(geometries).collect();
         pieces.sort_by_key(|(piece, _)| (materials[piece.material].state.queue, piece.layer));
         let pieces: Vec<_> = pieces.into_iter().map(|(piece, geometry)| (piece.material, &**geometry)).collect();
         let shaders = || pieces.iter().map(|&(material, _)| &materials[material].shader);
         let [low, high] = spread.factors;
+        let heights_vary = spread.positions.size().y > 0.0 || spread.scales[0] < spread.scales[1];
         if let Some((shader, why)) =
-            shaders().find_map(|shader| Some((shader, shader.traits.why_not_bakeable(low != high)?)))
+            shaders().find_map(|shader| Some((shader, shader.traits.why_not_bakeable(low != high, heights_vary)?)))
         {
             return Err(format!("shader `{}` cannot be baked, as {why}", shader.name));
-        }
-        if pieces.is_empty() {
-            return Err("it is all transparent".into());
         }
         // Each direction to the eye needs a lightmap of its own, so those are coarser, and used later.
         let reads_view = shaders().any(|shader| shader.traits.reads_view());
@@ -179,10 +182,13 @@ impl Builder<'_> {
 
         let scale = (spread.scales_squared / model.copies.instances.len() as f32).sqrt();
         let (yaw_bins, yaws) = bins(spread.yaws, TAU / if reads_view { 16.0 } else { 32.0 });
-        let heights = [spread.positions.low.y, spread.positions.high.y];
+        let [a, b] = spread.scales.map(|scale| scale * model.center.y);
+        let heights = [spread.positions.low.y + a.min(b), spread.positions.high.y + a.max(b)];
         let reads_height = shaders().any(|shader| shader.traits.reads_height());
-        let (height_bins, heights) =
-            bins(if reads_height { heights } else { [heights[0]; 2] }, 2.0 * model.radius * scale);
+        let (height_bins, heights) = bins(
+            if reads_height { heights } else { [heights[0]; 2] },
+            (2.0 * model.radius * scale).min((heights[1] - heights[0]) / 4.0).max(1e-6),
+        );
         if height_bins > MOST_HEIGHT_BINS {
             return Err("its shader reads the height, and its copies' heights differ too much".into());
         }

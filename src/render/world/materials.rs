@@ -12,24 +12,28 @@ use crate::{
         image::{self, Filter, Texture, Wrap},
         material::{Material, Value},
     },
-    shader::header::Kind,
+    shader::header::{Factor, Kind},
     vulkan::{Binding, Buffer, DescriptorSet, Image, Pipeline, Sampler, Use},
 };
 use ash::vk;
 use by_address::ByAddress;
-use glam::{UVec2, Vec4};
+use glam::{U64Vec4, UVec2, Vec4};
 use miette::{Result, bail};
 use std::{borrow::Cow, sync::Arc};
 
 const ANISOTROPY: f32 = 8.0;
 
-/// With whether it is decoded from sRGB, and whether its green is flipped.
-type ImageKey = (ByAddress<Arc<image::Image>>, bool, bool);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Upload {
+    is_srgb: bool,
+    flips_green: bool,
+    fills_holes: bool,
+}
 
 #[derive(Default)]
 pub struct Cache {
     pipelines: Memo<PipelineKey, Arc<Pipeline>>,
-    images: Memo<ImageKey, Arc<Image>>,
+    images: Memo<(ByAddress<Arc<image::Image>>, Upload), Arc<Image>>,
     samplers: Memo<([Wrap; 2], Filter), Arc<Sampler>>,
 }
 
@@ -101,7 +105,15 @@ impl Builder<'_> {
         let mut textures = Vec::new();
         for (property, value) in header.properties.iter().zip(&material.values) {
             if let (Kind::Texture { is_color, .. }, Value::Texture(texture)) = (property.kind, value) {
-                let image = self.image(texture, is_color && space == ColorSpace::Linear, cache)?;
+                let fills_holes = is_color
+                    && (material.shader.traits.discards()
+                        || material.state.blend.is_some_and(|[source, _]| source == Factor::SrcAlpha));
+                let upload = Upload {
+                    is_srgb: is_color && space == ColorSpace::Linear,
+                    flips_green: texture.flip_green,
+                    fills_holes,
+                };
+                let image = self.image(texture, upload, cache)?;
                 textures.push((image, self.sampler(texture, cache)?));
             }
         }
@@ -117,14 +129,17 @@ impl Builder<'_> {
         })
     }
 
-    fn image(&mut self, texture: &Texture, is_srgb: bool, cache: &mut Cache) -> Result<Arc<Image>> {
+    fn image(&mut self, texture: &Texture, upload: Upload, cache: &mut Cache) -> Result<Arc<Image>> {
         let image::Image { name, width, height, pixels } = &*texture.image;
-        cache.images.get((ByAddress(texture.image.clone()), is_srgb, texture.flip_green), || {
+        cache.images.get((ByAddress(texture.image.clone()), upload), || {
             let mut pixels = Cow::from(pixels);
-            if texture.flip_green {
+            if upload.flips_green {
                 pixels.to_mut().iter_mut().for_each(|pixel| pixel[1] = 255 - pixel[1]);
             }
-            let format = if is_srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
+            if upload.fills_holes && pixels.iter().any(|pixel| pixel[3] == 0) {
+                fill_holes(pixels.to_mut());
+            }
+            let format = if upload.is_srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
             self.commands.texture_from(name, UVec2::new(*width, *height), format, &pixels).map(Arc::new)
         })
     }
@@ -159,4 +174,12 @@ impl Builder<'_> {
             Sampler::create(self.device, &format!("{filter:?}, {wrap:?}"), &info).map(Arc::new)
         })
     }
+}
+
+/// Clear pixels are usually black, and filtering would mix that into far leaves. They get the mean of the rest.
+fn fill_holes(pixels: &mut [[u8; 4]]) {
+    let weighted = |&[r, g, b, a]: &[u8; 4]| U64Vec4::from([r, g, b, 1].map(u64::from)) * u64::from(a);
+    let sum: U64Vec4 = pixels.iter().map(weighted).sum();
+    let mean = (sum / sum.w.max(1)).with_w(0).to_array().map(|channel| channel as u8);
+    pixels.iter_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| *pixel = mean);
 }

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 HERE = Path(__file__).parent
-# For each view, the fastest of Bevy's settings on an H100. The small village uses --lod alone.
+# For each view, the fastest of Bevy's settings on an H100.
 BEVY_SETTINGS = {
     "street": "--no-cpu-culling --occlusion",
     "hill": "--no-cpu-culling --lod",
@@ -56,7 +56,12 @@ def main() -> None:
     for view, settings in BEVY_SETTINGS.items():
         common = ["--view", view, "--size", size]
         theirs = median_ms(
-            bevy, *common, "--houses", houses, "--no-static-opt", *("--lod" if small else settings).split()
+            bevy,
+            *common,
+            "--houses",
+            houses,
+            "--no-static-opt",
+            *("--lod --anisotropy 1" if small else settings).split(),
         )
         ours = median_ms(goldvale, "bench", HERE / f"{scene}.toml", *common, "--json")
         times[view] = (theirs, ours)

@@ -33,7 +33,7 @@ impl Level {
 }
 
 /// Band 0 is always the whole mesh, because only there can the camera be inside the model.
-pub fn levels(placed: &Placed, solids: &[Solid], model_radius: f32, needs_vertices: bool) -> Vec<Level> {
+pub fn levels(placed: &Placed, solids: &[Solid], span: f32, needs_vertices: bool) -> Vec<Level> {
     let (positions, whole) = (placed.positions(), placed.triangles());
     let mut current = visible_triangles(placed, &positions, &whole, solids);
     let mut levels = vec![Level::exact(0, whole.into_flattened())];
@@ -57,7 +57,7 @@ pub fn levels(placed: &Placed, solids: &[Solid], model_radius: f32, needs_vertic
         if fewest_indices as f32 >= MOST_TRIANGLES_KEPT * current.len() as f32 {
             continue;
         }
-        let (allowed, mut error) = ((ERROR_PIXELS * 2.0 * model_radius / pixels).powi(2) - error_squared, 0.0);
+        let (allowed, mut error) = ((ERROR_PIXELS * span / pixels).powi(2) - error_squared, 0.0);
         let mut simpler = meshopt::simplify_with_attributes_and_locks(
             &current,
             &vertices,
@@ -165,7 +165,7 @@ mod tests {
     #[test]
     fn a_sphere_loses_triangles_but_keeps_its_volume_and_stays_within_a_pixel() {
         let sphere = placed("sphere", Mat4::IDENTITY, 0);
-        let levels = levels(&sphere, &[], 0.5, false);
+        let levels = levels(&sphere, &[], 1.0, false);
         assert!(levels[levels.len() - 1].indices.len() < 3 * 80);
         for Level { first_band, indices, moved } in &levels[1..] {
             let positions: Vec<Vec3> = moved.iter().flatten().map(|&(_, position)| position).collect();
@@ -183,8 +183,8 @@ mod tests {
     #[test]
     fn a_plane_keeps_its_vertices_for_a_shader_that_needs_them() {
         let plane = placed("plane", Mat4::IDENTITY, 0);
-        assert!(levels(&plane, &[], 7.1, false)[1].indices.len() <= 3 * 4);
-        assert!(band_pixels(levels(&plane, &[], 7.1, true)[1].first_band) < 10.0);
+        assert!(levels(&plane, &[], 14.2, false)[1].indices.len() <= 3 * 4);
+        assert!(band_pixels(levels(&plane, &[], 14.2, true)[1].first_band) < 10.0);
     }
 
     #[test]

@@ -58,8 +58,8 @@ pub struct Recipe {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Detail {
-    /// Of the model's radius, which turns pixels into distances.
-    pub radius_bits: u32,
+    /// Of the length that a band's pixels are taken to span. It turns an error in pixels into a distance.
+    pub span_bits: u32,
     pub needs_vertices: bool,
 }
 
@@ -74,8 +74,8 @@ impl Geometry {
     pub fn new(recipe: &Recipe) -> Self {
         let solids = recipe.covers.as_ref().map_or(&[][..], |covers| covers.solids());
         let levels_of = |placed: &Placed| match recipe.detail {
-            Some(Detail { radius_bits, needs_vertices }) => {
-                detail::levels(placed, solids, f32::from_bits(radius_bits), needs_vertices)
+            Some(Detail { span_bits, needs_vertices }) => {
+                detail::levels(placed, solids, f32::from_bits(span_bits), needs_vertices)
             }
             None => vec![Level::exact(0, placed.triangles().into_flattened())],
         };

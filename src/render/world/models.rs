@@ -208,8 +208,9 @@ fn detail(scene: &Scene, settings: &Settings, part: &Part, model_radius: f32) ->
     // The CPU picks a transparent layer's level and the GPU an opaque one's, and at a boundary they can disagree.
     let is_mixed = materials().any(|material| material.state.is_opaque())
         && !materials().all(|material| material.state.is_opaque());
-    (settings.uses(Technique::Lod) && !is_mixed)
-        .then_some(Detail { radius_bits: model_radius.to_bits(), needs_vertices })
+    // Rims and highlights magnify a change of shape, so they are allowed half as much.
+    let span = model_radius * if materials().any(|material| material.shader.traits.reads_view()) { 1.0 } else { 2.0 };
+    (settings.uses(Technique::Lod) && !is_mixed).then_some(Detail { span_bits: span.to_bits(), needs_vertices })
 }
 
 /// The most that `transform` can lengthen anything. Exact without shear, and never too small (Gershgorin's bound).

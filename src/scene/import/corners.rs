@@ -22,6 +22,23 @@ pub fn weld<T: Pod>(items: &[T]) -> Welded<T> {
     Welded { distinct, indices }
 }
 
+/// The same for vertex numbers. Those that lie close together go in a plain table, which stays in the cache.
+pub fn weld_indices(items: &[u32]) -> Welded<u32> {
+    let (first, last) = items.iter().fold((u32::MAX, 0), |(first, last), &item| (first.min(item), last.max(item)));
+    let span = last.saturating_sub(first) as usize;
+    if span > 4 * items.len() {
+        return weld(items);
+    }
+    let (mut table, mut distinct) = (vec![None; span + 1], Vec::new());
+    let place = |&item: &u32| {
+        *table[(item - first) as usize].get_or_insert_with(|| {
+            distinct.push(item);
+            distinct.len() as u32 - 1
+        })
+    };
+    Welded { indices: items.iter().map(place).collect(), distinct }
+}
+
 /// The bits of `numbers`, with −0 made +0 so that the two weld.
 pub fn weld_key<const N: usize>(numbers: [f32; N]) -> [u32; N] {
     numbers.map(|number| (number + 0.0).to_bits())
@@ -63,14 +80,24 @@ pub fn evaluate_fans<Scratch: Default>(
 
 /// Splits each vertex whose corners have different values. Returns the new mesh and the value of each of its vertices.
 pub fn split_vertices(mesh: &Mesh, corner_values: &[Vec4]) -> (Mesh, Vec<Vec4>) {
-    let key = |(&vertex, value): (&u32, &Vec4)| {
-        let [x, y, z, w] = weld_key(value.to_array());
-        [x, y, z, w, vertex]
+    // Each vertex has a chain of its copies, newest first. A hash table of all corners would miss the cache at each.
+    const NONE: u32 = u32::MAX;
+    // A vertex with thousands of values then gets a few needless copies, instead of taking quadratic time.
+    const LONGEST_SEARCH: usize = 16;
+    let mut newest = vec![NONE; mesh.positions.len()];
+    let (mut vertices, mut values, mut older) = (Vec::new(), Vec::new(), Vec::new());
+    let copy_for = |(&vertex, value): (&u32, &Vec4)| {
+        let link = |copy: u32| (copy != NONE).then_some(copy);
+        let chain = std::iter::successors(link(newest[vertex as usize]), |&copy| link(older[copy as usize]));
+        let found = chain.take(LONGEST_SEARCH).find(|&copy| values[copy as usize] == *value);
+        found.unwrap_or_else(|| {
+            older.push(std::mem::replace(&mut newest[vertex as usize], vertices.len() as u32));
+            vertices.push(vertex);
+            values.push(*value);
+            newest[vertex as usize]
+        })
     };
-    let keys: Vec<[u32; 5]> = mesh.indices.par_iter().zip(corner_values).map(key).collect();
-    let Welded { distinct, indices } = weld(&keys);
-    let (vertices, values) =
-        distinct.iter().map(|&[value @ .., vertex]| (vertex, Vec4::from_array(value.map(f32::from_bits)))).unzip();
+    let indices = mesh.indices.iter().zip(corner_values).map(copy_for).collect();
     (select_vertices(mesh, Welded { distinct: vertices, indices }), values)
 }
 

@@ -9,7 +9,7 @@ use crate::scene::{
     color::linear_to_srgb,
     import::{
         MIRROR_X, check_triangle_count,
-        corners::{Welded, weld},
+        corners::{Welded, weld_indices},
         normals::{Shading, complete_normals},
     },
     mesh::Mesh,
@@ -46,7 +46,7 @@ pub fn read_primitive(
     let indices = primitive.indices.map(|indices| Accessor::open(document, indices, 1..=1)).transpose()?;
     let corners = read_corners(mode, indices.as_ref(), &positions, triangle_total)?;
     // Primitives often share one long vertex list, so each reads only the vertices that it uses.
-    let Welded { distinct: used, indices } = weld(&corners);
+    let Welded { distinct: used, indices } = weld_indices(&corners);
     let vertices = Vertices { document, primitive, morph_weights, used, count: positions.count };
 
     let positions = vertices.morphed(Some(position_accessor), |target| target.positions)?;

@@ -7,7 +7,7 @@ mod statements;
 use self::statements::{finite_numbers, for_each_statement, numbers, words};
 use super::{
     MIRROR_X, ModelFile, ModelPart, check_triangle_count,
-    corners::{Welded, select_vertices, weld},
+    corners::{Welded, select_vertices, weld, weld_indices},
     excerpt,
     normals::{Shading, complete_normals},
 };
@@ -41,7 +41,8 @@ pub fn read(file: &FilePath) -> Result<ModelFile> {
         indices_by_material[place].extend(remaining.split_off(..*corner_count).unwrap_or_default());
     }
     for (material, indices) in indices_by_material.iter().enumerate() {
-        let mesh = Mesh { name: format!("{file}: {}", names[material]), ..select_vertices(&whole, weld(indices)) };
+        let mesh =
+            Mesh { name: format!("{file}: {}", names[material]), ..select_vertices(&whole, weld_indices(indices)) };
         model.parts.push(ModelPart { mesh: Arc::new(mesh), mesh_to_model: Mat4::IDENTITY, material });
     }
     mtl::add_materials(file, &obj.libraries, &names, &mut model)?;

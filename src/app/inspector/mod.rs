@@ -71,7 +71,11 @@ impl Inspector {
         pickers(ui, session, requests);
         let mut editor = Editor { scene: &session.scene, requests, thumbnails: &mut self.thumbnails };
         section(ui, "Sun, ambient and shadows", |ui| editor.lighting(ui));
-        section(ui, "Materials", |ui| editor.materials(ui, &mut self.material_filter));
+        section(ui, "Materials", |ui| {
+            // A long list must not push the other sections out of sight.
+            let list = egui::ScrollArea::vertical().max_height(200.0).auto_shrink([false, true]);
+            list.show(ui, |ui| editor.materials(ui, &mut self.material_filter));
+        });
         section(ui, "Frame time", |ui| self.statistics.show(ui));
         section(ui, "Techniques", |ui| self.switches(ui, session, requests));
     }

@@ -35,11 +35,7 @@ impl Statistics {
 
     pub fn show(&self, ui: &mut Ui) {
         let Some((frame_ms, latest)) = self.frames.back() else { return };
-        ui.label(format!(
-            "{frame_ms:.1} ms a frame: GPU {:.2}, CPU {:.2}",
-            gpu_ms(latest),
-            1e3 * latest.cpu_time.as_secs_f32()
-        ));
+        ui.label(format!("{frame_ms:.1} ms a frame, of which {:.2} on the GPU", gpu_ms(latest)));
         self.graph(ui);
         egui::Grid::new("Figures").num_columns(2).min_row_height(14.0).show(ui, |ui| {
             let mut row = |color: Color32, name: &str, figure: String| {

@@ -1,5 +1,6 @@
 """make.py GOLDVALE: renders the manual's pictures, and takes each pass's output from a RenderDoc capture."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -17,9 +18,14 @@ SCRATCH = tempfile.TemporaryDirectory()
 Pixels = NDArray[Any]
 
 
+def goldvale(*arguments: str | Path) -> None:
+    # A replay leaves the process's own environment unusable, so Python's copy of it is passed instead.
+    subprocess.run([sys.argv[1], "render", *arguments], check=True, env=os.environ)
+
+
 def render(name: str, scene: str | Path, options: str) -> None:
     output = Path(SCRATCH.name, "picture.png")
-    subprocess.run([sys.argv[1], "render", scene, "-o", output, *options.split()], check=True)
+    goldvale(scene, "-o", output, *options.split())
     Image.open(output).save(HERE / f"{name}.jpg", quality=90)
 
 
@@ -59,7 +65,7 @@ def last_event(actions: Any, label: str) -> int:
 def passes(scene: str, options: str, wanted: Mapping[str, tuple[str, str, Callable[[Pixels], Pixels]]]) -> None:
     """Saves each named image as it is after each named pass."""
     file = str(Path(SCRATCH.name, "frame.rdc"))
-    subprocess.run([sys.argv[1], "render", scene, "--msaa", "1", "--capture", file, *options.split()], check=True)
+    goldvale(scene, "--msaa", "1", "--capture", file, *options.split())
     capture = rd.OpenCaptureFile()
     capture.OpenFile(file, "", None)
     _, replay = capture.OpenCapture(rd.ReplayOptions(), None)

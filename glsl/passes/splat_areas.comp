@@ -1,6 +1,6 @@
 #version 460
 // Draws a copy of about a pixel as a rectangle of the same area and average colour. It counts for exactly
-// as much as it covers, so far copies neither vanish, sparkle nor form moire.
+// as much as it covers, so far copies neither vanish nor sparkle.
 #include "splat.glsl"
 #include "splat_samples.glsl"
 #include "attachments.glsl"

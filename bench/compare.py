@@ -15,9 +15,10 @@ BEVY_SETTINGS = {
 }
 
 
-def build(crate: Path, name: str) -> Path:
-    subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", "target"], cwd=crate, check=True)
-    return crate / "target" / "release" / name
+def build(crate: Path, *target: str) -> Path:
+    command = ["cargo", "build", "--release", "--locked", "--target-dir", "target", *target]
+    subprocess.run(command, cwd=crate, check=True)
+    return crate / "target" / "release"
 
 
 def median_ms(*command: str | Path) -> float:
@@ -46,8 +47,8 @@ def main() -> None:
     parser.add_argument("--bevy", type=Path, help="use this binary instead of building one")
     parser.add_argument("--chart", type=Path, help="also write an SVG chart")
     options = parser.parse_args()
-    goldvale = options.goldvale or build(HERE.parent, "goldvale")
-    bevy = options.bevy or build(HERE / "bevy-village", "bevy-village")
+    goldvale = options.goldvale or build(HERE.parent) / "goldvale"
+    bevy = options.bevy or build(HERE / "bevy-village", "--examples") / "examples" / "bevy-village"
     small: bool = options.small
     scene, houses, size = ("village-small", "39990", "384x216") if small else ("village", "999990", "1920x1080")
 

@@ -6,7 +6,3 @@ pub const fn rgb(hex: u32) -> Vec3 {
     let [_, red, green, blue] = hex.to_be_bytes();
     Vec3::new(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0)
 }
-
-pub fn to_linear(color: Vec3) -> Vec3 {
-    color.map(|channel| if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) })
-}

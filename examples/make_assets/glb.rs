@@ -2,11 +2,11 @@
 
 use crate::{
     MESHES, Result,
-    color::to_linear,
     mesh::{Mesh, Vertex},
 };
 use bytemuck::Pod;
 use glam::{Vec2, Vec3, vec3};
+use goldvale::scene::color::srgb_to_linear;
 use serde_json::{Value, json};
 
 const UNSIGNED_SHORT: u32 = 5123;
@@ -64,7 +64,7 @@ impl Glb {
         if mesh.vertices.iter().any(|vertex| vertex.color != Vec3::ONE) {
             let shorts = json!({ "componentType": UNSIGNED_SHORT, "type": "VEC4", "normalized": true });
             attributes["COLOR_0"] = self.add_attribute(mesh, shorts, |vertex| {
-                (to_linear(vertex.color).extend(1.0) * 65535.0).round().as_u16vec4().to_array()
+                (srgb_to_linear(vertex.color).extend(1.0) * 65535.0).round().as_u16vec4().to_array()
             });
         }
         let mut indices = Vec::new();

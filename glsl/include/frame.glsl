@@ -57,6 +57,11 @@ layout(set = 0, binding = 1) uniform Engine {
 
 #define saturate(x) clamp(x, 0.0, 1.0)
 
+// The unit vector from a relative position to the camera. Without perspective it is the same everywhere.
+vec3 directionToCamera(vec3 relative) {
+    return mix(-engine.cameraForward, -normalize(relative), engine.perspective);
+}
+
 // From a colour as a person writes it to the numbers that this frame computes with.
 vec3 decodeColor(vec3 c) {
     return unity_ColorSpaceIsLinear > 0.0 ? GammaToLinearSpace(c) : c;

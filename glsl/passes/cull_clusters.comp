@@ -21,7 +21,7 @@ void append(uint list, uint others) {
 
 // The copies' summed area on the screen, over the cluster's. Past 1, they must be hiding each other.
 float crowding(Cluster cluster, Model model, Box box) {
-    vec3 toEye = mix(-engine.cameraForward, -normalize(box.center), engine.perspective);
+    vec3 toEye = directionToCamera(box.center);
     uint view = nearestView(anglesOf(toEye), 0.5);
     vec2 extent = impostorView(model, view, 0.0).extent;
     float copy = silhouettes[model.impostor * VIEWS + view].z * 4.0 * extent.x * extent.y;

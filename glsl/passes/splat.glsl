@@ -24,6 +24,7 @@ struct Splat {
     float depthSlack;               // how far behind its true place a texel of the shape can seem
     vec2 pixel;
     mat2 tileToPixels;
+    vec2 extent;                    // half the size of its rectangle, in pixels
     vec3 tintBlend;
     vec4 dither;
 };
@@ -45,7 +46,7 @@ bool findSplat(uint list, out Splat splat) {
     if (clip.z < 0.0 || clip.z > clip.w) return false;
 
     Impostor impostor = impostors[model.impostor];
-    vec3 toEye = mix(-engine.cameraForward, -normalize(splat.center), engine.perspective);
+    vec3 toEye = directionToCamera(splat.center);
     vec2 angles = anglesOf(toEye);
     splat.dither = noise(copy);
     splat.impostor = model.impostor;
@@ -69,8 +70,8 @@ bool findSplat(uint list, out Splat splat) {
     splat.tileToPixels = mat2((right.xy - ndc * right.w) * scale, (down.xy - ndc * down.w) * scale);
     splat.pixel = (0.5 + 0.5 * ndc) * _ScreenParams.xy;
 
-    vec2 extent = abs(splat.tileToPixels[0]) + abs(splat.tileToPixels[1]);
-    bool onScreen = all(lessThan(abs(splat.pixel - 0.5 * _ScreenParams.xy), 0.5 * _ScreenParams.xy + extent));
+    splat.extent = abs(splat.tileToPixels[0]) + abs(splat.tileToPixels[1]);
+    bool onScreen = all(lessThan(abs(splat.pixel - 0.5 * _ScreenParams.xy), 0.5 * _ScreenParams.xy + splat.extent));
     if (engine.countCopies != 0 && onScreen && splat.share.x == 0) atomicAdd(counts[SPLAT_LEVEL], 1);
     return onScreen;
 }

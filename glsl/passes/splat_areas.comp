@@ -39,9 +39,8 @@ void main() {
         return;
     }
     vec3 silhouette = silhouettes[splat.impostor * VIEWS + splat.view].xyz;
-    vec2 extent = abs(splat.tileToPixels[0]) + abs(splat.tileToPixels[1]);
     float area = silhouette.z * abs(determinant(splat.tileToPixels));
-    extent = min(extent * sqrt(area / max(extent.x * extent.y, 1e-30)), LARGEST_DRAWN);
+    vec2 extent = min(splat.extent * sqrt(area / max(splat.extent.x * splat.extent.y, 1e-30)), LARGEST_DRAWN);
     vec2 center = splat.pixel + splat.tileToPixels * silhouette.xy;
     // In 32nds of a pixel.
     ivec2 low = ivec2(round(32.0 * max(center - extent, 0.0)));

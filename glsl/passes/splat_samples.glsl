@@ -10,7 +10,7 @@ void drawSamples(Splat splat) {
     uvec2 shapeCorner = tileCorner(splat.view);
     mat2 pixelsToTile = inverse(splat.tileToPixels);
 
-    vec2 extent = min(abs(splat.tileToPixels[0]) + abs(splat.tileToPixels[1]), LARGEST_DRAWN);
+    vec2 extent = min(splat.extent, LARGEST_DRAWN);
     vec2 low = max(splat.pixel - extent, 0.0), high = min(splat.pixel + extent, _ScreenParams.xy);
     for (int row = int(ceil(4.0 * low.y - 0.5)) + splat.share.x; row + 0.5 < 4.0 * high.y; row += splat.share.y) {
         float inPixel = SAMPLE_X[row % 4];

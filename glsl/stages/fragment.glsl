@@ -5,8 +5,7 @@
 #include "varyings.glsl"
 
 vec3 viewDirection() {
-    vec3 toCamera = -normalize(sunSpace * mat3(engine.relativeToSun));
-    return mix(-engine.cameraForward, toCamera, engine.perspective);
+    return directionToCamera(sunSpace * mat3(engine.relativeToSun));
 }
 
 vec4 runMaterial() {

@@ -8,7 +8,7 @@ use super::{
     environment::Environment,
     material::Material,
     objects::Flattener,
-    reader::{Fields, Node, USE_FORWARD_SLASHES},
+    reader::{Fields, Node, USE_FORWARD_SLASHES, is_path},
     scatter::{self, Recipe},
     source::scene_around,
 };
@@ -110,7 +110,7 @@ impl Loader {
     }
 
     fn shader(&mut self, typed: &str) -> Result<Arc<Shader>> {
-        if typed.contains(['.', '/', '\\']) {
+        if is_path(typed) {
             self.assets.shaders.get(&FilePath::Disk(typed.into()))
         } else {
             self.assets.built_in_shader(typed)

@@ -75,3 +75,8 @@ impl FromIterator<Vec3> for Bounds {
         points.into_iter().fold(Self::default(), |bounds, point| bounds.union(Self { low: point, high: point }))
     }
 }
+
+/// The bits of `numbers`, with −0 made +0 so that the two weld.
+pub fn weld_key<const N: usize>(numbers: [f32; N]) -> [u32; N] {
+    numbers.map(|number| (number + 0.0).to_bits())
+}

@@ -16,6 +16,11 @@ pub const LARGEST_NUMBER: f64 = 1e9;
 const BRIGHTEST: f32 = 4.0;
 pub const USE_FORWARD_SLASHES: &str = "write paths with forward slashes, as in \"textures/wood.png\", on every system";
 
+/// A shader or a mesh is either a file or the bare name of a built-in one.
+pub fn is_path(typed: &str) -> bool {
+    typed.contains(['.', '/', '\\'])
+}
+
 #[derive(Clone, Copy)]
 enum Content<'a> {
     Value(&'a Value),
@@ -229,9 +234,8 @@ impl<'a> Node<'a> {
         self.file.0.sibling(written).map_err(|error| self.blame(error))
     }
 
-    /// A shader or a mesh is either a file or the bare name of a built-in one.
     pub fn path_unless_name(self) -> Result<Option<FilePath>> {
-        if self.text()?.contains(['.', '/', '\\']) { self.path().map(Some) } else { Ok(None) }
+        if is_path(self.text()?) { self.path().map(Some) } else { Ok(None) }
     }
 
     /// The one of `named` that this text names.

@@ -96,6 +96,11 @@ pub fn spirv(name: &str) -> &'static [u8] {
     SPIRV.get_file(name).unwrap_or_else(|| panic!("build.rs did not compile {name}")).contents()
 }
 
+/// The same for multisampled attachments. Only a shader that reads them has a second form.
+pub fn multisampled_spirv(name: &str) -> &'static [u8] {
+    SPIRV.get_file(format!("multisampled_{name}")).map_or_else(|| spirv(name), |file| file.contents())
+}
+
 fn library_file(name: &str) -> Option<TextFile> {
     LIBRARY_FOLDERS.iter().find_map(|folder| {
         let text = GLSL.get_file(format!("{folder}/{name}"))?.contents_utf8()?.into();

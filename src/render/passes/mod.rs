@@ -17,7 +17,7 @@ use super::{
 use crate::{
     memo::Memo,
     scene::{Scene, color::ColorSpace},
-    shader::spirv,
+    shader::{multisampled_spirv, spirv},
     vulkan::Pipeline,
 };
 use miette::Result;
@@ -30,8 +30,6 @@ const CULLING: [&str; 4] = ["cull_clusters.comp", "cull_copies.comp", "list_copi
 const PYRAMID: [&str; 2] = ["pyramid_base.comp", "pyramid_reduce.comp"];
 const SPLATS: [&str; 5] =
     ["measure_silhouettes.comp", "average_looks.comp", "splat_samples.comp", "splat_areas.comp", "gather_splats.comp"];
-/// These have a second form, for multisampled attachments.
-const READ_ATTACHMENTS: [&str; 4] = ["pyramid_base.comp", "splat_areas.comp", "gather_splats.comp", "resolve.comp"];
 
 /// By the name of the shader in `glsl/passes/`.
 pub struct Pipelines(HashMap<&'static str, Arc<Pipeline>>);
@@ -50,11 +48,10 @@ impl Pipelines {
         let names = wanted.into_iter().filter(|&(_, is_wanted)| is_wanted).flat_map(|(names, _)| names);
         let keys: Vec<_> = names.map(|&name| (name, settings.samples, scene.environment.color_space)).collect();
         let pipelines = cache.get_all(&keys, |&(name, samples, color_space)| {
-            let prefix = if samples > 1 && READ_ATTACHMENTS.contains(&name) { "multisampled_" } else { "" };
             let layout = if PYRAMID.contains(&name) { &layouts.pyramid } else { &layouts.passes };
             Ok(Arc::new(match name {
                 "sky.frag" => sky::pipeline(layout, samples, color_space)?,
-                _ => Pipeline::compute(name, layout, spirv(&format!("{prefix}{name}")))?,
+                _ => Pipeline::compute(name, layout, if samples > 1 { multisampled_spirv(name) } else { spirv(name) })?,
             }))
         })?;
         cache.sweep();

@@ -4,7 +4,10 @@ use super::{
     geometry::Placed,
     hidden_faces::{Solid, visible_triangles},
 };
-use crate::render::tables::{BANDS, band_pixels};
+use crate::{
+    render::tables::{BANDS, band_pixels},
+    scene::mesh::weld_key,
+};
 use glam::{DVec3, Mat3, Vec3, Vec4};
 use meshopt::{SimplifyOptions as Options, VertexDataAdapter};
 use std::collections::HashMap;
@@ -117,7 +120,7 @@ impl Measure {
 /// would thin out. This moves them out by `distance`, to make up for that.
 fn swollen(first_band: usize, indices: &[u32], placed: &Placed, positions: &[Vec3], distance: f32) -> Level {
     // Vertices that share a place must move together, or hard edges would crack open.
-    let place = |index: u32| (positions[index as usize] + 0.0).to_array().map(f32::to_bits);
+    let place = |index: u32| weld_key(positions[index as usize].to_array());
     let mut outwards: HashMap<_, Vec3> = HashMap::new();
     for triangle in indices.as_chunks::<3>().0 {
         let [a, b, c] = triangle.map(|index| positions[index as usize]);
@@ -170,7 +173,6 @@ mod tests {
         for Level { first_band, indices, moved } in &levels[1..] {
             let positions: Vec<Vec3> = moved.iter().flatten().map(|&(_, position)| position).collect();
             let volume = Measure::of(indices, &positions).volume_around(Vec3::ZERO);
-            // Unswollen, the coarsest levels would hold less than a third of it.
             assert!((volume / std::f32::consts::FRAC_PI_6 - 1.0).abs() < 0.4, "band {first_band} holds {volume}");
             for triangle in indices.as_chunks::<3>().0 {
                 let center = triangle.iter().map(|&index| positions[index as usize]).sum::<Vec3>() / 3.0;

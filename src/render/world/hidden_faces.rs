@@ -2,7 +2,7 @@
 //! Only convex parts count as cover: for those the answer is exact and quick, and prefabs are mostly made of them.
 
 use super::geometry::Placed;
-use crate::scene::mesh::Bounds;
+use crate::scene::mesh::{Bounds, weld_key};
 use glam::{Vec3, Vec4};
 use std::{
     hash::{Hash, Hasher},
@@ -82,8 +82,7 @@ impl Solid {
 
 /// In a closed surface, every edge is also walked the other way.
 fn has_no_open_edge(placed: &Placed, positions: &[Vec3]) -> bool {
-    // Adding 0 turns -0 into 0.
-    let place = |index: u32| (positions[index as usize] + 0.0).to_array().map(f32::to_bits);
+    let place = |index: u32| weld_key(positions[index as usize].to_array());
     let edges = placed.triangles().into_iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
     let edges: std::collections::HashSet<_> = edges.map(|edge| edge.map(place)).collect();
     !edges.is_empty() && edges.iter().all(|&[from, to]| edges.contains(&[to, from]))

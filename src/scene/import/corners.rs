@@ -39,11 +39,6 @@ pub fn weld_indices(items: &[u32]) -> Welded<u32> {
     Welded { indices: items.iter().map(place).collect(), distinct }
 }
 
-/// The bits of `numbers`, with −0 made +0 so that the two weld.
-pub fn weld_key<const N: usize>(numbers: [f32; N]) -> [u32; N] {
-    numbers.map(|number| (number + 0.0).to_bits())
-}
-
 /// Corner `corner` and the two that follow it around its triangle.
 pub fn triangle_from(corner: u32) -> [usize; 3] {
     let corner = corner as usize;

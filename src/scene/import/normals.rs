@@ -1,7 +1,7 @@
 //! Normals for the vertices that a file left without one.
 
-use super::corners::{evaluate_fans, split_vertices, triangle_from, weld, weld_key};
-use crate::scene::mesh::Mesh;
+use super::corners::{evaluate_fans, split_vertices, triangle_from, weld};
+use crate::scene::mesh::{Mesh, weld_key};
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 

@@ -5,8 +5,8 @@
 //! not depend on each other, so this runs in parallel; the reference implementation, which the tests compare it
 //! with, is serial, and quadratic in degenerate triangles.
 
-use super::corners::{evaluate_fans, split_vertices, triangle_from, weld, weld_key};
-use crate::scene::mesh::Mesh;
+use super::corners::{evaluate_fans, split_vertices, triangle_from, weld};
+use crate::scene::mesh::{Mesh, weld_key};
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 

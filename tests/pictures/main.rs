@@ -7,6 +7,7 @@ mod examples;
 mod far_copies;
 mod formulas;
 mod models;
+mod probes;
 mod shadows;
 mod techniques;
 

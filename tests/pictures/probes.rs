@@ -1,0 +1,57 @@
+//! The cases of `tests/probes`. Each is a folder with a `scene.toml`, and an `expect.json` that gives the colours of some
+//! pixels and the reason for them.
+
+use crate::{
+    common::{Folder, project_file},
+    mean,
+};
+use glam::Vec3;
+use serde::Deserialize;
+use std::{fs, path::Path};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Expectation {
+    why: String,
+    #[serde(default)]
+    args: Vec<String>,
+    /// x and y from the top left, and a colour out of 255.
+    pixels: Vec<(u32, u32, [f32; 3])>,
+    /// Each colour is the mean of a square with this side.
+    block: Option<u32>,
+    tolerance: Option<f32>,
+}
+
+/// What is wrong with the picture of one case, if anything.
+fn fault(case: &Path) -> Option<String> {
+    let expected: Expectation = serde_json::from_slice(&fs::read(case.join("expect.json")).unwrap()).unwrap();
+    assert!(!expected.pixels.is_empty(), "{} expects nothing", case.display());
+    let folder = Folder::new();
+    let mut command = folder.command("render --size 256x144 -o out.png");
+    let output = command.arg(case.join("scene.toml")).args(&expected.args).output().unwrap();
+    if !output.status.success() {
+        return Some(format!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr)));
+    }
+    let picture = folder.picture("out.png");
+    expected.pixels.iter().find_map(|&(x, y, wanted)| {
+        let found = 255.0 * mean(&picture, x, y, expected.block.unwrap_or(1));
+        let is_near = found.abs_diff_eq(Vec3::from(wanted), expected.tolerance.unwrap_or(3.0));
+        (!is_near).then(|| format!("({x}, {y}) is {found:.0}, not {wanted:?}. {}", expected.why))
+    })
+}
+
+/// Draws every case in `tests/probes/NAME`, and reports all that fail.
+fn check_folder(name: &str) {
+    let entries = fs::read_dir(project_file("tests/probes").join(name)).unwrap();
+    let mut cases: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+    cases.sort();
+    assert!(!cases.is_empty(), "there are no cases in {name}");
+    let describe = |case: &Path| Some(format!("{}: {}", case.file_name()?.display(), fault(case)?));
+    let faults: Vec<String> = cases.iter().filter_map(|case| describe(case)).collect();
+    assert!(faults.is_empty(), "{} of {} cases fail:\n{}", faults.len(), cases.len(), faults.join("\n"));
+}
+
+#[test]
+fn files_draw_as_their_formats_say() {
+    check_folder("files");
+}

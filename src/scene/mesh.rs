@@ -4,7 +4,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 
 pub const MAX_TRIANGLES: usize = 30_000_000;
 
-/// Every list has one entry per vertex, except that the last two may be empty.
+/// Every list has one entry per vertex, except those that say they may be empty.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub name: String,
@@ -12,7 +12,10 @@ pub struct Mesh {
     pub positions: Vec<Vec3>,
     /// Of length 1.
     pub normals: Vec<Vec3>,
+    /// The set that the base colour uses.
     pub uvs: Vec<Vec2>,
+    /// UV sets 1 to 3. Each is empty if the file has none.
+    pub more_uvs: [Vec<Vec2>; 3],
     /// As a colour is written in a scene file, so not linear. Empty means white.
     pub colors: Vec<Vec4>,
     /// The bitangent is (normal × xyz)·w. Empty until a shader needs them: see `import::with_tangents`.

@@ -2,7 +2,7 @@
 
 use super::{
     camera::{euler_towards, rotation_from_euler},
-    import::{ModelFile, ModelPart},
+    import::{IMAGE_EXTENSIONS, ModelFile, ModelPart},
     mesh::Bounds,
 };
 use crate::{
@@ -38,7 +38,7 @@ pub fn find(typed: &Path) -> Result<FilePath> {
         );
     }
     let file = FilePath::Disk(typed.into());
-    if ["glsl", "png", "jpg", "jpeg", "tga", "csv"].contains(&file.extension().as_str()) {
+    if [IMAGE_EXTENSIONS, &["glsl", "csv"]].concat().contains(&file.extension().as_str()) {
         bail!(
             help = "name it in a scene, such as `goldvale new NAME` makes; or try a shader with --shader",
             "{file} is not a scene or a model"

@@ -1,7 +1,7 @@
 //! Notices when a scene's files change. It watches their folders, because many editors save by
 //! writing a new file and renaming it, which would end a watch on the file itself.
 
-use crate::file::folder_of;
+use crate::{file::folder_of, scene::import::IMAGE_EXTENSIONS};
 use miette::{Context, IntoDiagnostic, Result};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::{
@@ -58,8 +58,7 @@ impl Watcher {
     pub fn has_changed(&mut self, is_broken: bool) -> bool {
         let could_mend = |path: &PathBuf| {
             let extension = path.extension().unwrap_or_default();
-            is_broken
-                && ["bin", "mtl", "png", "jpg", "jpeg", "tga"].iter().any(|kind| extension.eq_ignore_ascii_case(kind))
+            is_broken && IMAGE_EXTENSIONS.iter().chain(&["bin", "mtl"]).any(|kind| extension.eq_ignore_ascii_case(kind))
         };
         for (time, event) in self.events.try_iter() {
             if event.need_rescan()

@@ -107,6 +107,7 @@ pub fn select_vertices(mesh: &Mesh, Welded { distinct, indices }: Welded<u32>) -
         positions: select(&mesh.positions, &distinct),
         normals: select(&mesh.normals, &distinct),
         uvs: select(&mesh.uvs, &distinct),
+        more_uvs: mesh.more_uvs.each_ref().map(|uvs| select(uvs, &distinct)),
         colors: select(&mesh.colors, &distinct),
         tangents: select(&mesh.tangents, &distinct),
     }

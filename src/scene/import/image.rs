@@ -9,6 +9,9 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, metadata::Orie
 use miette::{Result, bail, ensure, miette};
 use std::io::Cursor;
 
+/// In lower case.
+pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tga"];
+
 pub fn read_image(file: &FilePath) -> Result<Image> {
     decode_image(file.to_string(), &file.read()?)
 }

@@ -8,7 +8,11 @@ mod obj;
 mod placements;
 mod tangents;
 
-pub use self::{image::read_image, placements::read_placements, tangents::with_tangents};
+pub use self::{
+    image::{IMAGE_EXTENSIONS, read_image},
+    placements::read_placements,
+    tangents::with_tangents,
+};
 
 use super::{
     image::Texture,
@@ -41,6 +45,9 @@ pub struct ModelPart {
     /// Shared between the nodes that use it.
     pub mesh: Arc<Mesh>,
     pub mesh_to_model: Mat4,
+    /// If the mesh is placed many times: each instance's whole matrix from mesh to model, to use in place of
+    /// `mesh_to_model`. Never empty, and shared between the parts of one node.
+    pub instances: Option<Arc<[Mat4]>>,
     /// An index into `materials`.
     pub material: usize,
 }

@@ -8,8 +8,13 @@ use miette::{Result, bail, ensure, miette};
 use serde::{Deserialize, de::DeserializeOwned};
 use std::{borrow::Cow, cell::OnceCell};
 
-const SUPPORTED_EXTENSIONS: [&str; 4] =
-    ["KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
+const SUPPORTED_EXTENSIONS: [&str; 5] = [
+    "EXT_mesh_gpu_instancing",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
 
 /// Read first, since another version or an unknown extension may change the shape of everything else.
 #[derive(Deserialize)]

@@ -2,14 +2,16 @@
 
 mod accessor;
 mod document;
+mod instancing;
 mod material;
 mod nodes;
 mod primitive;
 
 use self::{
     document::{Document, look_up},
+    instancing::read_instances,
     material::{PendingMaterial, finish_materials},
-    nodes::{MAX_PARTS, place_meshes},
+    nodes::{MAX_PARTS, Placement, place_meshes},
     primitive::read_primitive,
 };
 use super::{ModelFile, ModelPart, within};
@@ -30,13 +32,24 @@ fn flatten(document: &Document) -> Result<ModelFile> {
     let mut reader = MeshReader::default();
     let mut meshes = HashMap::new();
     let mut parts = Vec::new();
-    for (index, mesh_to_model) in place_meshes(document)? {
-        let primitives = match meshes.entry(index) {
+    let mut instance_total = 0;
+    for Placement { mesh, node, mesh_to_model } in place_meshes(document)? {
+        let mut instances = None;
+        if let Some(index) = node {
+            let node = look_up(&document.root.nodes, index, "node")?;
+            instances = read_instances(document, node, mesh_to_model, &mut instance_total)
+                .map_err(|error| within(format!("node {index}"), error))?;
+        }
+        if instances.as_ref().is_some_and(|instances| instances.is_empty()) {
+            continue;
+        }
+        let primitives = match meshes.entry(mesh) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(reader.read_mesh(document, index)?),
+            Entry::Vacant(new) => new.insert(reader.read_mesh(document, mesh)?),
         };
         ensure!(parts.len() + primitives.len() <= MAX_PARTS, "the scene has more parts than the limit of {MAX_PARTS}");
-        parts.extend(primitives.iter().cloned().map(|(mesh, material)| ModelPart { mesh, mesh_to_model, material }));
+        let part = |(mesh, material)| ModelPart { mesh, mesh_to_model, instances: instances.clone(), material };
+        parts.extend(primitives.iter().cloned().map(part));
     }
     let mut model = ModelFile { parts, notes: reader.notes, ..Default::default() };
     finish_materials(document, reader.materials, &mut model)?;

@@ -13,11 +13,20 @@ use std::collections::HashSet;
 /// Bounds the work when nodes share children, which can double the count at each level.
 pub const MAX_PARTS: usize = 1_000_000;
 
-/// Each use of a mesh in the scene, with its matrix in our handedness.
-pub fn place_meshes(document: &Document) -> Result<Vec<(Index<json::Mesh>, Mat4)>> {
+/// One use of a mesh in the scene.
+pub struct Placement {
+    pub mesh: Index<json::Mesh>,
+    /// `None` in a file that has meshes alone.
+    pub node: Option<Index<json::Node>>,
+    /// In our handedness.
+    pub mesh_to_model: Mat4,
+}
+
+pub fn place_meshes(document: &Document) -> Result<Vec<Placement>> {
     let root = &document.root;
     if root.nodes.is_empty() && root.scenes.iter().all(|scene| scene.nodes.is_empty()) {
-        return Ok((0..root.meshes.len() as u32).map(|mesh| (Index::new(mesh), Mat4::IDENTITY)).collect());
+        let at_origin = |mesh| Placement { mesh: Index::new(mesh), node: None, mesh_to_model: Mat4::IDENTITY };
+        return Ok((0..root.meshes.len() as u32).map(at_origin).collect());
     }
     let mut matrices = vec![None; root.nodes.len()];
     let mut uses = Vec::new();
@@ -39,7 +48,7 @@ pub fn place_meshes(document: &Document) -> Result<Vec<(Index<json::Mesh>, Mat4)
         let skinned = skin.map(|skin| bind_pose(document, skin, &matrices)).transpose()?;
         let mesh_to_model = skinned.flatten().unwrap_or(node_to_model);
         ensure!(mesh_to_model.is_finite(), "the transform of node {node} is infinite or not a number");
-        Ok((mesh, mirror * mesh_to_model * mirror))
+        Ok(Placement { mesh, node: Some(node), mesh_to_model: mirror * mesh_to_model * mirror })
     };
     uses.into_iter().map(place).collect()
 }

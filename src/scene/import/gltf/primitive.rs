@@ -14,7 +14,7 @@ use crate::scene::{
     },
     mesh::Mesh,
 };
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 use gltf::json::{
     self, Index,
     mesh::{Mode, MorphTarget, Primitive, Semantic},
@@ -52,10 +52,17 @@ pub fn read_primitive(
     let positions = vertices.morphed(Some(position_accessor), |target| target.positions)?;
     ensure!(positions.iter().all(|position| position.is_finite()), "a position is infinite or not a number");
     let normals = vertices.morphed(attribute(Semantic::Normals), |target| target.normals)?;
-    let mut uvs = vertices.read(attribute(Semantic::TexCoords(uv_source.set)), 2..=2, |uv, _| {
-        let uv = uv_source.baked.transform_point2(Vec2::new(uv.x, uv.y));
-        if uv.is_finite() { Vec2::new(uv.x, 1.0 - uv.y) } else { Vec2::ZERO }
-    })?;
+    let read_uvs = |set: u32, transform: Affine2| {
+        vertices.read(attribute(Semantic::TexCoords(set)), 2..=2, |uv, _| {
+            let uv = transform.transform_point2(Vec2::new(uv.x, uv.y));
+            if uv.is_finite() { Vec2::new(uv.x, 1.0 - uv.y) } else { Vec2::ZERO }
+        })
+    };
+    let mut uvs = read_uvs(uv_source.set, uv_source.baked)?;
+    let mut more_uvs: [Vec<Vec2>; 3] = Default::default();
+    for (set, uvs) in (1..).zip(&mut more_uvs) {
+        *uvs = read_uvs(set, Affine2::IDENTITY)?;
+    }
     uvs.resize(positions.len(), Vec2::ZERO);
     let colors = vertices.read(attribute(Semantic::Colors(0)), 3..=4, |color, components| {
         let color = color.map(|channel| if channel.is_finite() { channel.max(0.0) } else { 1.0 });
@@ -68,7 +75,7 @@ pub fn read_primitive(
     if normals.is_empty() || tangents.iter().any(|tangent| tangent.truncate() == Vec3::ZERO) {
         tangents.clear();
     }
-    let mesh = Mesh { name: String::new(), indices, positions, normals, uvs, colors, tangents };
+    let mesh = Mesh { name: String::new(), indices, positions, normals, uvs, more_uvs, colors, tangents };
     Ok(Some(complete_normals(mesh, Shading::Flat)))
 }
 

@@ -43,7 +43,7 @@ pub fn read(file: &FilePath) -> Result<ModelFile> {
     for (material, indices) in indices_by_material.iter().enumerate() {
         let mesh =
             Mesh { name: format!("{file}: {}", names[material]), ..select_vertices(&whole, weld_indices(indices)) };
-        model.parts.push(ModelPart { mesh: Arc::new(mesh), mesh_to_model: Mat4::IDENTITY, material });
+        model.parts.push(ModelPart { mesh: Arc::new(mesh), mesh_to_model: Mat4::IDENTITY, instances: None, material });
     }
     mtl::add_materials(file, &obj.libraries, &names, &mut model)?;
     Ok(model)

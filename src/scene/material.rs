@@ -3,7 +3,6 @@
 use super::{
     assets::Assets,
     image::{Filter, Texture, Wrap},
-    import::{Alpha, ModelMaterial},
     reader::Node,
 };
 use crate::shader::{
@@ -18,8 +17,8 @@ const GRADIENT_WIDTH: usize = 256;
 
 /// The names under which the ports know the same thing.
 const MAIN_COLOR: [&str; 2] = ["_Color", "_MainColor"];
-const BUMP_STRENGTH: [&str; 2] = ["_AoTu", "_BumpScale"];
-const NORMAL_MAP: [&str; 2] = ["_NormalTex", "_BumpMap"];
+pub(super) const BUMP_STRENGTH: [&str; 2] = ["_AoTu", "_BumpScale"];
+pub(super) const NORMAL_MAP: [&str; 2] = ["_NormalTex", "_BumpMap"];
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -67,7 +66,7 @@ impl Material {
     }
 
     /// Sets the property with the first of `names` that the shader has, and returns whether it has one.
-    fn offer(&mut self, names: &[&str], value: Value) -> bool {
+    pub(super) fn offer(&mut self, names: &[&str], value: Value) -> bool {
         let properties = &self.shader.header.properties;
         let fits = |index: &usize| std::mem::discriminant(&self.values[*index]) == std::mem::discriminant(&value);
         let index =
@@ -75,7 +74,7 @@ impl Material {
         index.map(|index| self.values[index] = value).is_some()
     }
 
-    fn offer_color(&mut self, color: Vec4) {
+    pub(super) fn offer_color(&mut self, color: Vec4) {
         if !self.offer(&MAIN_COLOR, Value::Color(color)) {
             self.tint *= color.truncate();
         }
@@ -94,41 +93,6 @@ impl Material {
             }
         }
         Ok(changed)
-    }
-
-    /// A model file's material, under `shader` or else the nearest port.
-    pub(super) fn from_model(
-        name: String,
-        model: &ModelMaterial,
-        has_vertex_colors: bool,
-        shader: Option<Arc<Shader>>,
-        assets: &mut Assets,
-    ) -> Result<Self> {
-        let port = match model.alpha {
-            Alpha::Cutoff(_) => "cutout",
-            Alpha::Blend if model.color_map.is_some() => "fade",
-            Alpha::Blend => "alpha_blend",
-            Alpha::Opaque if has_vertex_colors && model.normal_map.is_none() => "vertex_color",
-            Alpha::Opaque if model.unlit => "unlit_texture",
-            Alpha::Opaque if model.normal_map.is_some() => "normal_half_lambert",
-            Alpha::Opaque => "lambert",
-        };
-        let is_port = shader.is_none();
-        let mut material = Self::new(name, shader.map_or_else(|| assets.built_in_shader(port), Ok)?, assets)?;
-        material.offer_color(model.color);
-        material.offer(&BUMP_STRENGTH, Value::Float(model.normal_scale));
-        for (names, texture) in [(&["_MainTex"][..], &model.color_map), (&NORMAL_MAP, &model.normal_map)] {
-            texture.clone().map(|texture| material.offer(names, Value::Texture(texture)));
-        }
-        match model.alpha {
-            Alpha::Cutoff(cutoff) => drop(material.offer(&["_Cutoff"], Value::Float(cutoff))),
-            Alpha::Blend => drop(material.offer(&["_AphlaScale"], Value::Float(1.0))),
-            Alpha::Opaque => {}
-        }
-        if is_port || model.two_sided && material.state.cull == Cull::Back {
-            material.state.cull = if model.two_sided { Cull::Off } else { Cull::Back };
-        }
-        Ok(material)
     }
 
     pub(super) fn apply(&mut self, table: Node, assets: &mut Assets) -> Result<()> {

@@ -14,6 +14,7 @@ mod library;
 mod load;
 pub mod material;
 pub mod mesh;
+mod model_material;
 mod objects;
 pub mod primitives;
 mod reader;

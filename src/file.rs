@@ -2,12 +2,12 @@
 
 use crate::text::{TextFile, nearest};
 use include_dir::{Dir, include_dir};
-use miette::{Context, IntoDiagnostic, Result, bail, miette};
+use miette::{Report, Result, bail, miette};
 use std::{
     borrow::Cow,
-    fmt, fs,
-    io::Write,
+    fmt, fs, io,
     path::{Path, PathBuf},
+    sync::RwLock,
     time::SystemTime,
 };
 
@@ -98,27 +98,68 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Shared by every write that has a scratch folder on disk.
+static WRITING: RwLock<()> = RwLock::new(());
+
+/// Waits for the writes that have begun, and holds back all others while the result lives.
+pub fn finish_writes() -> impl Sized {
+    WRITING.write()
+}
+
+/// Lends `work` a hidden folder beside `path`. It is on the same disk, so a draft can be renamed out of it.
+fn with_scratch_beside(path: &Path, work: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+    let _writing = WRITING.read();
+    let scratch = tempfile::tempdir_in(folder_of(path))?;
+    work(scratch.path())
+}
+
+/// The file that writing to `path` would change or make. Unlike `canonicalize`, this follows a link to nothing.
+pub fn link_target(path: &Path) -> PathBuf {
+    /// As many as Linux follows. More than that is a circle, which the write then reports.
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS + 1).last().unwrap_or_default()
+}
+
 /// Replaces `path` in one step, so that a crash or a full disk leaves the old file whole.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
+    // A pipe or a device cannot be replaced, only written to.
+    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, bytes).map_err(|error| cannot_write(path, error));
+    }
+    replace_with_draft(path, |scratch| {
+        let draft = scratch.join("draft");
+        fs::write(&draft, bytes).map(|()| draft)
+    })
+}
+
+/// Like [`write_atomically`], for a file that `make_draft` writes into the folder that it is given.
+pub fn replace_with_draft(path: &Path, make_draft: impl FnOnce(&Path) -> io::Result<PathBuf>) -> Result<()> {
+    let replace = || {
+        let permissions = match fs::metadata(path) {
+            Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
+            Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+            Ok(old) => Some(old.permissions()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
         // Renaming onto a link would replace the link instead of its target.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return fs::write(&target, bytes);
-        }
-        if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
-            return Err(std::io::Error::other("it is read-only"));
-        }
-        let mut file = tempfile::Builder::new().make_in(folder_of(&target), |path| fs::File::create_new(path))?;
-        file.write_all(bytes)?;
-        if let Some(metadata) = existing {
-            file.as_file().set_permissions(metadata.permissions())?;
-            file.as_file().sync_all()?;
-        }
-        file.persist(&target).map(drop).map_err(|failure| failure.error)
+        let target = link_target(path);
+        with_scratch_beside(&target, |scratch| {
+            let draft = make_draft(scratch)?;
+            if let Some(permissions) = permissions {
+                // The new bytes must be on the disk before the old ones go.
+                fs::File::options().write(true).open(&draft)?.sync_all()?;
+                fs::set_permissions(&draft, permissions)?;
+            }
+            fs::rename(draft, &target)
+        })
     };
-    write().into_diagnostic().wrap_err_with(|| format!("cannot write {}", path.display()))
+    replace().map_err(|error| cannot_write(path, error))
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> Report {
+    Report::from_err(error).wrap_err(format!("cannot write {}", path.display()))
 }
 
 /// Makes a folder that holds `files`, whole or not at all. It must not exist yet.
@@ -126,17 +167,16 @@ pub fn write_new_folder(folder: &Path, files: &[(PathBuf, Cow<[u8]>)]) -> Result
     if fs::symlink_metadata(folder).is_ok() {
         bail!(help = "choose another name", "{} already exists, and was left as it is", folder.display());
     }
-    let write = || {
-        fs::create_dir_all(folder_of(folder))?;
-        let scratch = tempfile::tempdir_in(folder_of(folder))?;
-        let draft = scratch.path().join("draft");
+    let write = |scratch: &Path| {
+        let draft = scratch.join("draft");
         for (name, bytes) in files {
             fs::create_dir_all(folder_of(&draft.join(name)))?;
             fs::write(draft.join(name), bytes)?;
         }
         fs::rename(draft, folder)
     };
-    write().into_diagnostic().wrap_err_with(|| format!("cannot write {}", folder.display()))
+    let written = fs::create_dir_all(folder_of(folder)).and_then(|()| with_scratch_beside(folder, write));
+    written.map_err(|error| cannot_write(folder, error))
 }
 
 /// `frame.png` with the suffix `hill` is `frame-hill.png`. A suffix may be a user's text, and never changes the folder.

@@ -71,7 +71,7 @@ pub fn run(arguments: &BenchArguments, options: &Options, log: &Arc<ValidationLo
             gpu_memory_mb: headless.device.memory_bytes() as f32 / 1e6,
             passes: median_passes(&reports),
         };
-        print(if arguments.json { serde_json::to_string(&figures).into_diagnostic()? } else { figures.describe() });
+        print(if arguments.json { serde_json::to_string(&figures).into_diagnostic()? } else { figures.describe() })?;
         if let Some(output) = &arguments.output {
             pictures::save(
                 &pictures::averaged(&headless.renderer.read_picture()?, 1),

@@ -2,7 +2,7 @@
 
 use super::{cli::Options, document::Document, progress};
 use crate::{
-    render::{Renderer, Report, Shot, settings::Settings},
+    render::{Renderer, Report, Shot, sample_counts, settings::Settings},
     scene::{Scene, camera::View, image::MAX_IMAGE_SIDE, source},
     vulkan::{Capturer, Device, Instance, Surface, ValidationLog},
 };
@@ -22,6 +22,10 @@ pub struct Headless {
 /// Opens the device that the options ask for.
 pub fn open_device(instance: &Arc<Instance>, surface: Option<&Surface>, options: &Options) -> Result<Arc<Device>> {
     let device = Device::new(instance, options.device.as_deref(), surface)?;
+    let offered = sample_counts(&device);
+    if let Some(samples) = options.msaa.filter(|samples| !offered.contains(samples)) {
+        bail!(help = format!("give --msaa one of {offered:?}"), "{} has no {samples}x MSAA", device.adapter.name);
+    }
     options.fault.map(|fault| fault.commit(&device)).transpose()?;
     Ok(device)
 }

@@ -14,9 +14,9 @@ pub fn run(options: &Options, log: &Arc<ValidationLog>) -> Result<()> {
         "Goldvale {}\n\nScenes: {}\n\nShaders:",
         env!("CARGO_PKG_VERSION"),
         Vec::from_iter(built_in_names()).join(", ")
-    ));
+    ))?;
     for (name, _) in Shader::built_in_sources() {
-        print(format_args!("  {name}"));
+        print(format_args!("  {name}"))?;
         for property in &Shader::built_in(name)?.header.properties {
             let default = match property.kind {
                 Kind::Color(color) => format!("colour {color:?}"),
@@ -25,17 +25,17 @@ pub fn run(options: &Options, log: &Arc<ValidationLog>) -> Result<()> {
                 Kind::Float(number, Some([low, high])) => format!("{number} in {low}..{high}"),
                 Kind::Texture { default, .. } => format!("texture, {default:?}").to_lowercase(),
             };
-            print(format_args!("    {:16}{:26}{default}", property.name, property.label));
+            print(format_args!("    {:16}{:26}{default}", property.name, property.label))?;
         }
     }
 
     let instance = Instance::new(None, options.validate, log)?;
-    print("\nDevices, best first:");
-    Adapter::all(&instance, None)?.iter().for_each(|adapter| print(format_args!("  {adapter}")));
-    print("\nLayers:");
+    print("\nDevices, best first:")?;
+    Adapter::all(&instance, None)?.iter().try_for_each(|adapter| print(format_args!("  {adapter}")))?;
+    print("\nLayers:")?;
     let layers = instance.layers()?;
-    layers.iter().for_each(|(name, version)| print(format_args!("  {name} {version}")));
+    layers.iter().try_for_each(|(name, version)| print(format_args!("  {name} {version}")))?;
     let has_renderdoc = layers.iter().any(|(name, _)| name == Capturer::LAYER);
-    print(format_args!("\nRenderDoc: {}", if has_renderdoc { "installed" } else { "not found" }));
+    print(format_args!("\nRenderDoc: {}", if has_renderdoc { "installed" } else { "not found" }))?;
     Adapter::choose(&instance, options.device.as_deref(), None).map(drop)
 }

@@ -1,11 +1,14 @@
 //! The command line, the window and the headless commands.
 
+mod advice;
 mod bench;
+mod choices;
 mod cli;
 mod document;
 mod headless;
 mod info;
 mod inspector;
+mod interrupt;
 mod new;
 mod pictures;
 mod render;
@@ -15,60 +18,88 @@ use crate::vulkan::{Capturer, ValidationLog};
 use clap::Parser;
 use cli::{Cli, Command};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use miette::{GraphicalReportHandler, GraphicalTheme, Report};
+use miette::{GraphicalReportHandler, GraphicalTheme, Report, Result, miette};
 use std::{
-    io::{IsTerminal, Write},
+    io::{self, IsTerminal, Write},
     process::ExitCode,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-/// Clap itself exits with 2 for wrong usage.
 #[derive(Clone, Copy, PartialEq)]
 enum Status {
     Done = 0,
     Failed = 1,
+    WrongUsage = 2,
     NotValid = 3,
     NotExpected = 4,
 }
 
 pub fn main() -> ExitCode {
-    let started = Instant::now();
-    let Cli { command, window, options } = Cli::parse();
-    if options.capture.is_some() {
-        Capturer::request();
-    }
     let log = Arc::new(ValidationLog::default());
-    let result = match command.unwrap_or(Command::View(window)) {
-        Command::View(arguments) => window::run(&arguments, &options, &log).map(|()| Status::Done),
-        Command::Render(arguments) => render::run(&arguments, &options, &log),
-        Command::Bench(arguments) => bench::run(&arguments, &options, &log, started).map(|()| Status::Done),
-        Command::Info => info::run(&options, &log).map(|()| Status::Done),
-        Command::New(arguments) => new::run(&arguments).map(|()| Status::Done),
-    };
-    let mut status = result.unwrap_or_else(|error| {
-        print_error(&error);
+    let mut status = run(&log).unwrap_or_else(|error| {
+        print_error(&advice::advised(error));
         Status::Failed
     });
     // Every Vulkan object is gone by now, so this counts messages about teardown too.
     if log.messages() > 0 {
-        eprintln!("validation reported {} errors and warnings", log.messages());
+        print_aside(format_args!("validation reported {} errors and warnings", log.messages()));
         status = if status == Status::Failed { status } else { Status::NotValid };
     }
     ExitCode::from(status as u8)
 }
 
+fn run(log: &Arc<ValidationLog>) -> Result<Status> {
+    let started = Instant::now();
+    let Cli { command, window, options } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(mistake) if mistake.use_stderr() => {
+            let _ = mistake.print();
+            return Ok(Status::WrongUsage);
+        }
+        Err(help) => return check_printed(help.print()).map(|()| Status::Done),
+    };
+    if options.capture.is_some() {
+        Capturer::request()?;
+    }
+    let command = command.unwrap_or(Command::View(window));
+    // The window has its own way to end.
+    if !matches!(command, Command::View(_)) {
+        interrupt::end_between_writes()?;
+    }
+    match command {
+        Command::View(arguments) => window::run(&arguments, &options, log).map(|()| Status::Done),
+        Command::Render(arguments) => render::run(&arguments, &options, log),
+        Command::Bench(arguments) => bench::run(&arguments, &options, log, started).map(|()| Status::Done),
+        Command::Info => info::run(&options, log).map(|()| Status::Done),
+        Command::New(arguments) => new::run(&arguments).map(|()| Status::Done),
+    }
+}
+
 fn print_error(error: &Report) {
-    let theme = if std::io::stderr().is_terminal() { GraphicalTheme::unicode() } else { GraphicalTheme::none() };
+    let theme = if io::stderr().is_terminal() { GraphicalTheme::unicode() } else { GraphicalTheme::none() };
     let mut text = String::new();
     // Wrapping would break a long path in two, and then neither an editor nor grep could find it.
     let _ = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).render_report(&mut text, error.as_ref());
-    eprint!("{text}");
+    print_aside(text.trim_end());
 }
 
-/// Unlike `println!`, this does not panic when a reader such as `head` has had enough.
-fn print(line: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+/// To standard error. Unlike `eprintln!`, this does not panic if it cannot, so the exit status still tells the truth.
+fn print_aside(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// A command's result, to standard output.
+fn print(line: impl std::fmt::Display) -> Result<()> {
+    check_printed(writeln!(io::stdout(), "{line}"))
+}
+
+/// It is no failure when a reader such as `head` has had enough.
+fn check_printed(printed: io::Result<()>) -> Result<()> {
+    match printed.and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(miette!("cannot write the output: {error}")),
+        _ => Ok(()),
+    }
 }
 
 /// A bar of `steps`, or else a spinner. It shows only on a terminal, and clears itself when dropped.

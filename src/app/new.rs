@@ -35,6 +35,5 @@ pub fn run(arguments: &NewArguments) -> Result<()> {
     files.push(("scene.toml".into(), SCENE.replace("# VALUES\n", &values).into_bytes().into()));
     write_new_folder(&arguments.name, &files)?;
     let [scene, shader] = ["scene.toml", "shader.glsl"].map(|file| arguments.name.join(file));
-    print(format_args!("Open {scene:?} with `goldvale view`, then edit {shader:?}: the window follows each save."));
-    Ok(())
+    print(format_args!("Open {scene:?} with `goldvale view`, then edit {shader:?}: the window follows each save."))
 }

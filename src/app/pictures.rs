@@ -1,7 +1,7 @@
 //! Finished pictures: averaging, saving and comparing them.
 
 use crate::{
-    file::{folder_of, write_atomically},
+    file::{folder_of, link_target, write_atomically},
     scene::image::Image,
 };
 use image::{ImageFormat, Rgb, RgbImage, RgbaImage};
@@ -14,8 +14,9 @@ pub fn check_output(path: &Path) -> Result<()> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         bail!(help = "end its name in .png", "cannot write {}: pictures are written as PNG", path.display());
     }
-    if !folder_of(path).is_dir() {
-        bail!("cannot write {}: there is no folder {}", path.display(), folder_of(path).display());
+    let target = link_target(path);
+    if !folder_of(&target).is_dir() {
+        bail!("cannot write {}: there is no folder {}", path.display(), folder_of(&target).display());
     }
     Ok(())
 }

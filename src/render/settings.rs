@@ -1,10 +1,9 @@
 //! How to draw, as opposed to what.
 
-use clap::ValueEnum;
 use glam::UVec2;
 
 /// A way of saving work that can be switched off, to measure what it buys.
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Technique {
     /// Drop copies outside the view
     Frustum,
@@ -23,15 +22,13 @@ pub enum Technique {
 }
 
 /// `glsl/stages/debug.glsl` knows these by number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum DebugView {
     #[default]
     Shaded,
     Normals,
     TangentLight,
-    #[value(alias = "uv")]
     Uvs,
-    #[value(alias = "shadow-term")]
     Shadow,
     Cascades,
     ShadowMap,

@@ -1,18 +1,17 @@
 //! The GPUs in this machine, and choosing one.
 
-use super::{
-    Capturer, Doing, Instance, Surface,
-    instance::{GET_A_DRIVER, version},
-};
+use super::{Capturer, Doing, Instance, Missing, Surface, loader::version_text};
 use ash::vk;
-use miette::{Result, miette};
+use miette::Result;
 use std::fmt;
 
+/// What Vulkan calls a physical device: a GPU that can be asked what it does, before a device is opened on it.
 pub struct Adapter {
     pub(super) raw: vk::PhysicalDevice,
     pub name: String,
     pub properties: vk::PhysicalDeviceProperties,
     pub features: vk::PhysicalDeviceFeatures,
+    /// A GPU has queues of several kinds, called families. This one can draw, compute and present.
     pub(super) queue_family: u32,
     /// 0 if the queue has no clock.
     pub(super) timestamp_bits: u32,
@@ -23,6 +22,7 @@ pub struct Adapter {
 impl Adapter {
     /// Best first.
     pub fn all(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Self>> {
+        // SAFETY: the instance is alive, and the query changes nothing.
         let devices = match unsafe { instance.raw.enumerate_physical_devices() } {
             // What the loader says when every installed driver is for hardware that is not here.
             Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
@@ -41,16 +41,16 @@ impl Adapter {
     /// The best usable device with `wanted` in its name.
     pub fn choose(instance: &Instance, wanted: Option<&str>, surface: Option<&Surface>) -> Result<Self> {
         let adapters = Self::all(instance, surface)?;
-        let found: String = adapters.iter().map(|adapter| format!("\nfound: {adapter}")).collect();
+        let is_driverless = adapters.is_empty();
+        let found = adapters.iter().map(Self::to_string).collect();
         // Mesa's software driver is known as lavapipe, but its device is named llvmpipe.
         let part_of_name = wanted.unwrap_or_default().to_lowercase().replace("lavapipe", "llvmpipe");
         let fits = |adapter: &Self| adapter.lacks.is_none() && adapter.name.to_lowercase().contains(&part_of_name);
-        adapters.into_iter().find(fits).ok_or_else(|| match wanted {
-            Some(name) => {
-                miette!(help = "give --device part of a device's name", "no usable device is named `{name}`{found}")
-            }
-            None => miette!(help = GET_A_DRIVER, "no usable Vulkan driver was found{found}"),
-        })
+        let chosen = adapters.into_iter().find(fits).ok_or_else(|| match wanted {
+            Some(name) if !is_driverless => Missing::DeviceNamed { name: name.into(), found },
+            _ => Missing::Driver { found },
+        });
+        Ok(chosen?)
     }
 
     pub fn is_software(&self) -> bool {
@@ -58,9 +58,14 @@ impl Adapter {
     }
 
     fn describe(instance: &Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Self {
-        let properties = unsafe { instance.raw.get_physical_device_properties(raw) };
-        let features = unsafe { instance.raw.get_physical_device_features(raw) };
-        let families = unsafe { instance.raw.get_physical_device_queue_family_properties(raw) };
+        // SAFETY: `all` has just had `raw` from this instance, and these three only read.
+        let (properties, features, families) = unsafe {
+            (
+                instance.raw.get_physical_device_properties(raw),
+                instance.raw.get_physical_device_features(raw),
+                instance.raw.get_physical_device_queue_family_properties(raw),
+            )
+        };
         let family = (0..).zip(families).find(|(index, family)| {
             family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
                 && surface.is_none_or(|surface| surface.can_show(raw, *index))
@@ -92,7 +97,7 @@ impl Adapter {
 
 impl fmt::Display for Adapter {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let (kind, version) = (self.properties.device_type, version(self.properties.api_version));
+        let (kind, version) = (self.properties.device_type, version_text(self.properties.api_version));
         write!(formatter, "{} ({kind:?}, Vulkan {version})", self.name)?;
         self.lacks.map_or(Ok(()), |need| write!(formatter, ", which lacks {need}"))
     }

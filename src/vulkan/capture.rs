@@ -1,79 +1,114 @@
-//! RenderDoc captures, made from inside the program.
+//! RenderDoc captures, made from inside the program. RenderDoc is a layer, which records every call on its way to
+//! the driver.
 
-use crate::file::folder_of;
-use miette::{Result, miette};
-use renderdoc::{CaptureOption, InputButton, OverlayBits, RenderDoc, V141};
-use std::{
-    path::{Path, PathBuf},
-    ptr::null,
-};
+use super::Missing;
+use miette::{Result, bail};
+use std::path::{Path, PathBuf};
 
-pub struct Capturer(RenderDoc<V141>);
+/// The loader puts RenderDoc's layer into every instance that is made while this is 1.
+const SWITCH: &str = "ENABLE_VULKAN_RENDERDOC_CAPTURE";
+
+#[cfg(not(target_os = "macos"))]
+pub struct Capturer(renderdoc::RenderDoc<renderdoc::V141>);
+
+/// There is no RenderDoc for macOS, so none of these can exist there.
+#[cfg(target_os = "macos")]
+pub struct Capturer(std::convert::Infallible);
 
 impl Capturer {
     pub const LAYER: &str = "VK_LAYER_RENDERDOC_Capture";
-    const SWITCH: &str = "ENABLE_VULKAN_RENDERDOC_CAPTURE";
 
-    /// Has the loader put RenderDoc's layer into the next instance, as RenderDoc's own launcher does.
-    /// Call it before starting any thread.
-    pub fn request() {
-        // SAFETY: no other thread is reading the environment yet.
-        unsafe { std::env::set_var(Self::SWITCH, "1") };
+    /// Asks for RenderDoc's layer in the next instance, as its own launcher does: it refuses to be enabled by name.
+    /// This fails once the program has a second thread.
+    pub fn request() -> Result<()> {
+        if cfg!(target_os = "macos") {
+            bail!(Missing::RenderDoc);
+        }
+        if Self::is_requested() {
+            return Ok(());
+        }
+        let is_only_thread = || std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1);
+        if !cfg!(windows) && !is_only_thread() {
+            bail!(
+                help = format!("set {SWITCH}=1 first"),
+                "cannot turn RenderDoc on while other threads may be running"
+            );
+        }
+        // SAFETY: Windows locks its environment. Elsewhere, there is no other thread to read it meanwhile.
+        unsafe { std::env::set_var(SWITCH, "1") };
+        Ok(())
     }
 
     pub fn is_requested() -> bool {
-        std::env::var_os(Self::SWITCH).is_some_and(|value| value == "1")
+        std::env::var_os(SWITCH).is_some_and(|value| value == "1")
+    }
+}
+
+#[cfg(target_os = "macos")]
+impl Capturer {
+    pub fn attach() -> Result<Self> {
+        bail!(Missing::RenderDoc)
     }
 
+    pub fn capture<T>(&mut self, _file: Option<&Path>, _frame: impl FnOnce() -> T) -> (T, Result<PathBuf>) {
+        match self.0 {}
+    }
+}
+
+#[cfg(not(target_os = "macos"))]
+impl Capturer {
     /// Finds the RenderDoc that the instance has loaded.
     pub fn attach() -> Result<Self> {
-        let mut api = RenderDoc::<V141>::new().map_err(|_| {
-            let remedy = if cfg!(target_os = "macos") {
-                "there is no RenderDoc for macOS; use Xcode's Metal capture, or another system"
-            } else {
-                "install it from https://renderdoc.org, or with `apt install renderdoc`"
-            };
-            miette!(help = remedy, "capturing needs RenderDoc, and its Vulkan layer was not found")
-        })?;
-        // F12 is handled here, so that the captured frame can redraw its shadows.
-        api.set_capture_keys::<InputButton>(&[]);
-        api.mask_overlay_bits(OverlayBits::NONE, OverlayBits::NONE);
-        // RenderDoc would silence the validation layer, and then --validate could never fail.
-        api.set_capture_option_u32(CaptureOption::DebugOutputMute, 0);
-        Ok(Self(api))
+        let mut capturer = Self(renderdoc::RenderDoc::new().map_err(|_| Missing::RenderDoc)?);
+        // The caller handles F12, so that the captured frame can redraw its shadows.
+        capturer.0.set_capture_keys::<renderdoc::InputButton>(&[]);
+        capturer.0.mask_overlay_bits(renderdoc::OverlayBits::NONE, renderdoc::OverlayBits::NONE);
+        // RenderDoc would silence the validation layer, and then validation could never fail.
+        capturer.mute_validation(false);
+        Ok(capturer)
     }
 
     /// Captures what `frame` submits: into exactly `file`, or else where RenderDoc keeps its captures.
     /// Returns the frame's own result, and where the capture went.
     pub fn capture<T>(&mut self, file: Option<&Path>, frame: impl FnOnce() -> T) -> (T, Result<PathBuf>) {
-        // RenderDoc picks its own file name, so let it write into a scratch folder beside the wanted one.
-        let cannot_write =
-            |error| miette!("cannot write {}: {error}", file.unwrap_or(Path::new("the capture")).display());
-        let scratch = match file.map(|file| tempfile::tempdir_in(folder_of(file))).transpose() {
-            Ok(scratch) => scratch,
-            Err(error) => return (frame(), Err(cannot_write(error))),
-        };
-        if let Some(scratch) = &scratch {
-            self.0.set_capture_file_path_template(scratch.path().join("frame"));
-        }
-        let index = self.0.get_num_captures();
-        self.unvalidated(|api| api.start_frame_capture(null(), null()));
+        // Null stands for whichever device and window there are.
+        self.unvalidated(|api| api.start_frame_capture(std::ptr::null(), std::ptr::null()));
         let result = frame();
-        self.unvalidated(|api| api.end_frame_capture(null(), null()));
-        let written = match (self.0.get_capture(index), file) {
-            (None, _) => Err(miette!("RenderDoc made no capture")),
-            (Some((written, _)), None) => Ok(written),
-            (Some((written, _)), Some(file)) => {
-                std::fs::rename(written, file).map(|()| file.into()).map_err(cannot_write)
-            }
+        let written = match file {
+            None => miette::IntoDiagnostic::into_diagnostic(self.save()),
+            Some(file) => self.save_as(file).map(|()| file.into()),
         };
         (result, written)
     }
 
+    fn save_as(&mut self, file: &Path) -> Result<()> {
+        // RenderDoc picks its own file name, so it is given only a folder.
+        let saved = crate::file::replace_with_draft(file, |scratch| {
+            self.0.set_capture_file_path_template(scratch.join("frame"));
+            self.save()
+        });
+        if self.0.is_frame_capturing() {
+            self.unvalidated(|api| api.discard_frame_capture(std::ptr::null(), std::ptr::null()));
+        }
+        saved
+    }
+
+    /// Ends the capture, which is when RenderDoc writes it.
+    fn save(&mut self) -> std::io::Result<PathBuf> {
+        let index = self.0.get_num_captures();
+        self.unvalidated(|api| api.end_frame_capture(std::ptr::null(), std::ptr::null()));
+        let (file, _time) = self.0.get_capture(index).ok_or(std::io::Error::other("RenderDoc made no capture"))?;
+        Ok(file)
+    }
+
     /// RenderDoc makes Vulkan calls of its own to save a frame, and they are not all valid.
-    fn unvalidated(&mut self, call: impl FnOnce(&mut RenderDoc<V141>)) {
-        self.0.set_capture_option_u32(CaptureOption::DebugOutputMute, 1);
+    fn unvalidated<T>(&mut self, call: impl FnOnce(&mut renderdoc::RenderDoc<renderdoc::V141>) -> T) {
+        self.mute_validation(true);
         call(&mut self.0);
-        self.0.set_capture_option_u32(CaptureOption::DebugOutputMute, 0);
+        self.mute_validation(false);
+    }
+
+    fn mute_validation(&mut self, is_muted: bool) {
+        self.0.set_capture_option_u32(renderdoc::CaptureOption::DebugOutputMute, is_muted.into());
     }
 }

@@ -5,11 +5,11 @@ use ash::vk;
 use miette::Result;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug)]
 pub enum Fault {
-    /// Writes a buffer twice with no barrier between
+    /// Writes a buffer twice with no barrier between.
     MissingBarrier,
-    /// Never destroys a fence
+    /// Never destroys a fence.
     Leak,
 }
 
@@ -24,6 +24,8 @@ impl Fault {
                 })
             }
             Self::Leak => {
+                // SAFETY: the device is alive, and a fence needs no settings. Leaking it is the purpose: the layer
+                // reports it when the device is destroyed, and nothing ever uses it.
                 let fence = unsafe { device.raw.create_fence(&Default::default(), None) }.doing("create a fence")?;
                 device.name(fence, "Leaked fence");
                 Ok(())

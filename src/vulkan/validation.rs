@@ -2,9 +2,9 @@
 
 use ash::vk;
 use std::{
-    borrow::Cow,
     cell::RefCell,
     ffi::{CStr, c_void},
+    io::Write,
     ops::RangeInclusive,
     sync::atomic::{AtomicU32, Ordering},
 };
@@ -12,11 +12,11 @@ use std::{
 pub const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 const MOST_PRINTED: u32 = 50;
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Validation {
-    /// Core and synchronisation checks
+    /// Core and synchronisation checks.
     Core,
-    /// GPU-assisted checks, of what shaders read and write
+    /// GPU-assisted checks, of what shaders read and write. The layer adds them to the shaders' own code.
     Gpu,
 }
 
@@ -63,7 +63,7 @@ const SUPPRESSIONS: &[Suppression] = &[
         id: "WARNING-Setting-Limit-Adjusted",
         mentions: "",
         layer_patches: 341..=341,
-        reason: "under --validate=gpu, the layer lists the device features that it turns on for its own checks, \
+        reason: "for GPU-assisted checks, the layer lists the device features that it turns on for its own checks, \
         and the ray and mesh checks that it turns off because the device has not enabled those",
     },
     Suppression {
@@ -124,38 +124,59 @@ pub(super) fn in_pass<T>(pass: &str, record: impl FnOnce() -> T) -> T {
     result
 }
 
+/// # Safety
+///
+/// Only the layer may call this, through a messenger made from [`ValidationLog::messenger_info`] whose log is alive.
 unsafe extern "system" fn on_message(
     severity: vk::DebugUtilsMessageSeverityFlagsEXT,
     _kind: vk::DebugUtilsMessageTypeFlagsEXT,
     data: *const vk::DebugUtilsMessengerCallbackDataEXT,
     log: *mut c_void,
 ) -> vk::Bool32 {
-    fn text(name: Option<&CStr>) -> Cow<'_, str> {
-        name.map_or("unnamed".into(), CStr::to_string_lossy)
-    }
-    unsafe fn list<'a, T>(first: *const T, count: u32) -> &'a [T] {
-        if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(first, count as usize) } }
-    }
-    // SAFETY: the layer's data is valid during this call, and the instance keeps the log alive.
-    unsafe {
-        let (data, log) = (&*data, &*log.cast::<ValidationLog>());
-        let id = text(data.message_id_name_as_c_str());
-        let message = text(data.message_as_c_str());
-        if log.suppresses(&id, &message) || log.messages.fetch_add(1, Ordering::Relaxed) >= MOST_PRINTED {
-            return vk::FALSE;
-        }
-        let objects: Vec<_> = list(data.p_objects, data.object_count)
-            .iter()
-            .map(|object| format!("{} ({:?})", text(object.object_name_as_c_str()), object.object_type))
-            .collect();
-        // The layer lists the innermost label first.
-        let labels = list(data.p_cmd_buf_labels, data.cmd_buf_label_count).iter().rev();
-        let mut passes: Vec<String> = labels.map(|label| text(label.label_name_as_c_str()).into()).collect();
-        if passes.is_empty() {
-            passes = OPEN_PASSES.with_borrow(Vec::clone);
-        }
+    // SAFETY: the layer's data is valid during this call, and the messenger's user data is the log.
+    let (message, log) = unsafe { (Message::read(&*data), &*log.cast::<ValidationLog>()) };
+    if !log.suppresses(&message.id, &message.text) && log.messages.fetch_add(1, Ordering::Relaxed) < MOST_PRINTED {
+        let Message { id, text, objects, passes } = message;
+        let passes = if passes.is_empty() { OPEN_PASSES.with_borrow(Vec::clone) } else { passes };
         let pass = if passes.is_empty() { "none".into() } else { passes.join(" / ") };
-        eprintln!("validation {severity:?}: {id}\n  pass: {pass}\n  objects: {}\n  {message}", objects.join(", "));
+        let objects = objects.join(", ");
+        // `eprintln!` panics if it cannot write, and a panic here would abort.
+        let _ = writeln!(
+            std::io::stderr(),
+            "validation {severity:?}: {id}\n  pass: {pass}\n  objects: {objects}\n  {text}"
+        );
     }
+    // True would make the call that caused the message fail.
     vk::FALSE
+}
+
+struct Message {
+    id: String,
+    text: String,
+    objects: Vec<String>,
+    /// Outermost first.
+    passes: Vec<String>,
+}
+
+impl Message {
+    /// # Safety
+    ///
+    /// Each string in `data` must be null or end in a NUL, and each array must be as long as its count.
+    unsafe fn read(data: &vk::DebugUtilsMessengerCallbackDataEXT) -> Self {
+        let text = |name: Option<&CStr>| name.map_or("unnamed".into(), |name| name.to_string_lossy().into_owned());
+        // SAFETY: the caller vouches for every string and array, and all are copied before this returns.
+        unsafe {
+            let objects = (0..data.object_count as usize).map(|index| &*data.p_objects.add(index));
+            let labels = (0..data.cmd_buf_label_count as usize).map(|index| &*data.p_cmd_buf_labels.add(index));
+            Self {
+                id: text(data.message_id_name_as_c_str()),
+                text: text(data.message_as_c_str()),
+                objects: objects
+                    .map(|object| format!("{} ({:?})", text(object.object_name_as_c_str()), object.object_type))
+                    .collect(),
+                // The layer lists the innermost label first.
+                passes: labels.rev().map(|label| text(label.label_name_as_c_str())).collect(),
+            }
+        }
+    }
 }

@@ -6,7 +6,10 @@ pub mod session;
 mod viewer;
 mod watcher;
 
-use super::cli::{Options, ViewArguments};
+use super::{
+    cli::{Options, ViewArguments},
+    interrupt,
+};
 use crate::vulkan::ValidationLog;
 use miette::{IntoDiagnostic, Result, miette};
 use std::sync::Arc;
@@ -17,9 +20,6 @@ use winit::{
     event_loop::{ActiveEventLoop, EventLoop},
     window::WindowId,
 };
-
-/// The status that shells give to a program that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
 
 struct Application<'a> {
     arguments: &'a ViewArguments,
@@ -46,23 +46,14 @@ pub fn run(arguments: &ViewArguments, options: &Options, log: &Arc<ValidationLog
             "there is no display to open a window on: {cause}"
         )
     })?;
-    quit_on_interrupt(&event_loop)?;
+    // Ctrl-C closes the window as Esc does, so that validation still gives its verdict.
+    let proxy = event_loop.create_proxy();
+    interrupt::ask_first(move || {
+        let _ = proxy.send_event(());
+    })?;
     let mut application = Application { arguments, options, log, viewer: None, outcome: Ok(()) };
     let ended = event_loop.run_app(&mut application).into_diagnostic();
     application.outcome.and(ended)
-}
-
-/// Ctrl-C and SIGTERM close the window as Esc does, so that validation still gives its verdict.
-fn quit_on_interrupt(event_loop: &EventLoop<()>) -> Result<()> {
-    let (proxy, mut has_asked) = (event_loop.create_proxy(), false);
-    let handler = move || {
-        // A second one does not wait for a slow frame or a long load.
-        if std::mem::replace(&mut has_asked, true) {
-            std::process::exit(INTERRUPTED);
-        }
-        let _ = proxy.send_event(());
-    };
-    ctrlc::set_handler(handler).into_diagnostic()
 }
 
 impl Application<'_> {

@@ -1,0 +1,61 @@
+//! The words for the renderer's choices, on the command line and in the inspector.
+
+use crate::{
+    render::settings::{DebugView, Technique},
+    vulkan::{Fault, Validation},
+};
+use clap::{ValueEnum, builder::PossibleValue};
+
+/// One list gives both the variants and their words, and the compiler finds a variant that it lacks.
+macro_rules! choices {
+    ($choice:ty { $($variant:ident => $word:expr,)+ }) => {
+        impl ValueEnum for $choice {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$(Self::$variant),+]
+            }
+
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(match self {
+                    $(Self::$variant => $word,)+
+                })
+            }
+        }
+    };
+}
+
+fn word(name: &'static str) -> PossibleValue {
+    PossibleValue::new(name)
+}
+
+choices!(Technique {
+    Frustum => word("frustum").help("Drop copies outside the view"),
+    Occlusion => word("occlusion").help("Drop copies behind the large ones"),
+    Lod => word("lod").help("Draw small copies with fewer triangles"),
+    HiddenFaces => word("hidden-faces").help("Remove faces that are buried inside a prefab"),
+    Splats => word("splats").help("Draw copies of a few pixels in compute"),
+    AreaSplats => word("area-splats").help("Weigh the smallest splats by their area"),
+    KeptShadows => word("kept-shadows").help("Keep the cascades between frames"),
+});
+
+choices!(DebugView {
+    Shaded => word("shaded"),
+    Normals => word("normals"),
+    TangentLight => word("tangent-light"),
+    Uvs => word("uvs").alias("uv"),
+    Shadow => word("shadow").alias("shadow-term"),
+    Cascades => word("cascades"),
+    ShadowMap => word("shadow-map"),
+    Lod => word("lod"),
+    Overdraw => word("overdraw"),
+    Wireframe => word("wireframe"),
+});
+
+choices!(Validation {
+    Core => word("core").help("Core and synchronisation checks"),
+    Gpu => word("gpu").help("GPU-assisted checks, of what shaders read and write"),
+});
+
+choices!(Fault {
+    MissingBarrier => word("missing-barrier").help("Write a buffer twice with no barrier between"),
+    Leak => word("leak").help("Never destroy a fence"),
+});

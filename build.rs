@@ -1,70 +1,79 @@
-//! Compiles `glsl/` to SPIR-V, which `src/shader/mod.rs` embeds.
+//! Compiles `glsl/` to SPIR-V, which the program embeds.
 
 // The program uses more of these modules than the build does.
 #![allow(dead_code)]
 
-#[path = "src/shader/compile.rs"]
-mod compile;
-#[path = "src/shader/flow.rs"]
-mod flow;
-#[path = "src/shader/header.rs"]
-mod header;
+#[path = "src/shader"]
+mod shader {
+    pub mod ascii;
+    pub mod compile;
+    pub mod cursor;
+    pub mod declarations;
+    pub mod flow;
+    pub mod header;
+    pub mod library;
+    pub mod messages;
+    pub mod parse;
+    pub mod parse_state;
+    pub mod program;
+    pub mod property;
+    pub mod reflect;
+    pub mod scan;
+    pub mod state;
+    pub mod traits;
+}
 #[path = "src/text.rs"]
 mod text;
-#[path = "src/shader/traits.rs"]
-mod traits;
 
-use compile::{LIBRARY_FOLDERS, Options, Stage, compile, compile_material};
 use miette::{IntoDiagnostic, Result};
 use rayon::prelude::*;
-use std::{env, fs, path::PathBuf};
+use shader::{
+    compile::{Options, compile},
+    library,
+    program::{Files, Program, Source, Stage},
+};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 use text::TextFile;
 
-fn read(folder: &str, name: &str) -> Option<TextFile> {
-    let name = format!("glsl/{folder}/{name}");
-    Some(TextFile { text: fs::read_to_string(&name).ok()?, name })
-}
-
-fn library_file(_from: &str, name: &str) -> Option<TextFile> {
-    LIBRARY_FOLDERS.iter().find_map(|folder| read(folder, name))
-}
-
-/// Each file that is made from one source, with its contents.
-fn outputs(folder: &str, name: &str) -> Result<Vec<(String, Vec<u8>)>> {
-    let Some((file, (stem, extension))) = read(folder, name).zip(name.rsplit_once('.')) else { return Ok(vec![]) };
-    let mut outputs = Vec::new();
-    match (folder, extension) {
-        ("passes", "vert" | "frag" | "comp") => {
-            outputs.push((name.into(), compile(&file, &Options::default(), &library_file)?));
-            if file.text.contains("#include \"attachments.glsl\"") {
-                let options = Options { define: Some("MULTISAMPLED"), ..Options::default() };
-                outputs.push((format!("multisampled_{name}"), compile(&file, &options, &library_file)?));
-            }
+/// Compiles a built-in shader under its default keywords. Other variants are compiled when a scene asks for them.
+fn compile_material(name: &str, text: &str, folder: &Path) -> Result<()> {
+    let main = TextFile { name: name.into(), text: text.into() };
+    let header = shader::parse::parse(&main)?;
+    let keywords = header.active_keywords(&[], &|property| header.default_number(property));
+    let files = Arc::new(Files { main, includes: Default::default() });
+    for pass in &header.passes {
+        let program = Program::new(Source::new(&files, &header, pass, &keywords), |_| None)?;
+        for stage in [Stage::CASTER_VERTEX, Stage::BAKE_VERTEX, Stage::BAKE_SHAPE, Stage::BAKE_LIGHT] {
+            program.spirv(stage)?;
         }
-        ("materials" | "examples", "glsl") => {
-            let (stages, traits) = compile_material(&file, &header::Header::parse(&file)?, &library_file)?;
-            outputs.extend(Stage::FILES.iter().map(|stage| format!("{stem}.{stage}")).zip(stages));
-            outputs.push((format!("{stem}.traits"), traits.to_words().map(u32::to_le_bytes).concat()));
+        for (stage, spirv) in program.compiled_stages() {
+            fs::write(folder.join(format!("{:x}", program.source.key(stage))), &spirv[..]).into_diagnostic()?;
         }
-        _ => {}
     }
-    Ok(outputs)
+    Ok(())
 }
 
 fn build() -> Result<()> {
-    let out = PathBuf::from(env::var("OUT_DIR").into_diagnostic()?).join("spirv");
-    fs::create_dir_all(&out).into_diagnostic()?;
-    let mut sources = Vec::new();
-    for folder in ["passes", "materials", "examples"] {
-        for entry in fs::read_dir(format!("glsl/{folder}")).into_diagnostic()? {
-            sources.push((folder, entry.into_diagnostic()?.file_name().to_string_lossy().into_owned()));
-        }
+    let out = PathBuf::from(env::var("OUT_DIR").into_diagnostic()?);
+    let materials = out.join("materials");
+    let _ = fs::remove_dir_all(&materials);
+    fs::create_dir_all(&materials).into_diagnostic()?;
+    let sources: Vec<_> = library::built_in_sources().collect();
+    sources.par_iter().try_for_each(|(name, text)| compile_material(name, text, &materials))?;
+    fs::create_dir_all(out.join("spirv")).into_diagnostic()?;
+    for file in library::files_in("passes").filter(|file| !file.name.ends_with(".glsl")) {
+        let name = file.name.trim_start_matches("glsl/passes/");
+        fs::write(out.join("spirv").join(name), compile(&file, &Options::default(), &library::include)?)
+            .into_diagnostic()?;
+        let options = Options { defines: &["MULTISAMPLED"], ..Options::default() };
+        fs::write(out.join("spirv").join(format!("multisampled_{name}")), compile(&file, &options, &library::include)?)
+            .into_diagnostic()?;
     }
-    sources.par_iter().try_for_each(|(folder, name)| {
-        outputs(folder, name)?
-            .into_iter()
-            .try_for_each(|(name, bytes)| fs::write(out.join(name), bytes).into_diagnostic())
-    })
+    Ok(())
 }
 
 fn main() {

@@ -5,7 +5,7 @@ use glam::UVec2;
 use goldvale::{
     render::{Renderer, Shot, settings::Settings},
     scene::{Loader, Scene, edit::Edit, material::Material, source},
-    shader::header::{Kind, Property},
+    shader::property::{Kind, Property},
     vulkan::{Device, Instance},
 };
 use miette::{IntoDiagnostic, Result, miette};

@@ -1,6 +1,6 @@
 //! Text files, and errors that point into them.
 
-use miette::{LabeledSpan, MietteDiagnostic, NamedSource, Report, miette};
+use miette::{LabeledSpan, MietteDiagnostic, NamedSource, Report, Result, miette};
 use std::{fmt::Display, ops::Range};
 
 #[derive(Clone, Debug)]
@@ -52,6 +52,12 @@ pub fn suggest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> Str
         None if valid.is_empty() => "there are none to choose from".into(),
         None => format!("choose from: {}", valid[..valid.len().min(30)].join(", ")),
     }
+}
+
+/// The value of one of `words`, in any letter case.
+pub fn one_of<T: Copy>(typed: &str, words: &[(&str, T)]) -> Result<T> {
+    let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(typed)).map(|&(_, value)| value);
+    found.ok_or_else(|| miette!(help = suggest(typed, words.iter().map(|&(word, _)| word)), "unknown value `{typed}`"))
 }
 
 /// Puts `place` before the message of `error`, and keeps its remedy.

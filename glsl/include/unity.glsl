@@ -17,6 +17,11 @@ void clip(float x) {
 #define _SinTime sin(_Time.y * vec4(0.125, 0.25, 0.5, 1))
 #define _CosTime cos(_Time.y * vec4(0.125, 0.25, 0.5, 1))
 #define texcoord uv
+#ifdef MORE_UVS
+#define uv1 uv
+#define uv2 uv
+#define uv3 uv
+#endif
 #define lerp mix
 #define frac fract
 #define mul(a, b) ((a) * (b))

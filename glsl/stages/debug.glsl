@@ -3,7 +3,7 @@
 #include "shadows.glsl"
 
 layout(constant_id = 0) const uint DEBUG_VIEW = 0;
-const uint SHADED = 0, NORMALS = 1, TANGENT_LIGHT = 2, UVS = 3, SHADOW = 4, CASCADES = 5, LOD = 7, OVERDRAW = 8;
+const uint SHADED = 0, NORMALS = 1, TANGENT_LIGHT = 2, UVS = 3, SHADOW = 4, CASCADES = 5, LOD = 7, OVERDRAW = 8, ADDITIVE = 99;
 
 // Red, yellow, green, cyan and on round the wheel.
 vec3 rainbow(float step) {

@@ -11,6 +11,6 @@ float shadowAttenuation() {
 
 void shadePixel() {
     vec4 color = runMaterial();
-    if (DEBUG_VIEW == SHADED) SV_Target = vec4(applyFog(color.rgb, FOG_TARGET(color), length(sunSpace)), color.a);
+    if (DEBUG_VIEW == SHADED || DEBUG_VIEW == ADDITIVE) SV_Target = vec4(applyFog(color.rgb, DEBUG_VIEW == ADDITIVE ? vec3(0) : unity_FogColor.rgb, length(sunSpace)), color.a);
     else SV_Target = vec4(debugColor(debugValue, shadowAttenuation(), length(sunSpace)), 1);
 }

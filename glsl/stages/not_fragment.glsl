@@ -10,6 +10,8 @@
 #define fwidth(x) (x)
 #define gl_FragCoord vec4(SCREEN_DEPENDENT)
 #define gl_FrontFacing (SCREEN_DEPENDENT > 0.0)
+float unusedDepth;
+#define gl_FragDepth unusedDepth
 
 float shadowAttenuation() {
     return 1.0;

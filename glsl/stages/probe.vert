@@ -52,6 +52,8 @@ void main() {
     o.pos = vec4(0);
     outVaryings = o;
     o.pos = gl_FragCoord;
+#ifndef WITHOUT_FRAG
     outColor = frag(o);
+#endif
     outDiscard = discarded;
 }

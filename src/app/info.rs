@@ -3,7 +3,7 @@
 use super::{cli::Options, print};
 use crate::{
     scene::source::built_in_names,
-    shader::{Shader, header::Kind},
+    shader::{Shader, property::Kind},
     vulkan::{Adapter, Capturer, Instance, ValidationLog},
 };
 use miette::Result;
@@ -15,7 +15,7 @@ pub fn run(options: &Options, log: &Arc<ValidationLog>) -> Result<()> {
         env!("CARGO_PKG_VERSION"),
         Vec::from_iter(built_in_names()).join(", ")
     ))?;
-    for (name, _) in Shader::built_in_sources() {
+    for (name, _) in crate::shader::built_in_sources() {
         print(format_args!("  {name}"))?;
         for property in &Shader::built_in(name)?.header.properties {
             let default = match property.kind {
@@ -23,7 +23,9 @@ pub fn run(options: &Options, log: &Arc<ValidationLog>) -> Result<()> {
                 Kind::Vector(vector) => format!("vector {vector:?}"),
                 Kind::Float(number, None) => number.to_string(),
                 Kind::Float(number, Some([low, high])) => format!("{number} in {low}..{high}"),
-                Kind::Texture { default, .. } => format!("texture, {default:?}").to_lowercase(),
+                Kind::Texture { default, .. } | Kind::Cube { default, .. } => {
+                    format!("texture, {default:?}").to_lowercase()
+                }
             };
             print(format_args!("    {:16}{:26}{default}", property.name, property.label))?;
         }

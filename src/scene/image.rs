@@ -39,11 +39,13 @@ pub struct Texture {
     pub wrap: [Wrap; 2],
     pub filter: Filter,
     pub flip_green: bool,
+    /// Whether it only stands in for a texture that the material does not give.
+    pub is_blank: bool,
 }
 
 impl Texture {
     pub fn new(image: Arc<Image>) -> Self {
         let (wrap, filter) = Default::default();
-        Self { image, tiling: Vec2::ONE, offset: Vec2::ZERO, wrap, filter, flip_green: false }
+        Self { image, tiling: Vec2::ONE, offset: Vec2::ZERO, wrap, filter, flip_green: false, is_blank: false }
     }
 }

@@ -1,11 +1,6 @@
 //! Finds the material that an object means: one of the scene's, a model file's own, or either under another shader.
 
-use super::{
-    assets::Assets,
-    import::ModelMaterial,
-    material::{Material, Value},
-    reader::Node,
-};
+use super::{assets::Assets, import::ModelMaterial, material::Material, reader::Node};
 use crate::{shader::Shader, text::nearest};
 use miette::{Result, miette};
 use std::{collections::HashMap, sync::Arc};
@@ -128,8 +123,7 @@ impl<'a> Library<'a> {
         }
         let mut material = make(name, assets)?;
         table.map(|table| material.apply(table, assets)).transpose()?;
-        let float = |index: usize| if let Value::Float(number) = material.values[index] { number } else { 0.0 };
-        material.displacement = material.shader.displacement(float).map_err(blame)?;
+        material.resolve().map_err(blame)?;
         self.indices.insert(material.name.to_lowercase(), self.materials.len());
         self.materials.push(material);
         Ok(self.materials.len() - 1)

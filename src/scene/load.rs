@@ -98,7 +98,8 @@ impl Loader {
         let materials = library.materials;
         let mut scene = Scene { origin, views, environment, materials, objects, scatters, notes };
         self.add_tangents(&mut scene)?;
-        let reads_lights = |material: &Material| material.shader.traits.reads_point_lights();
+        let reads_lights =
+            |material: &Material| material.variant.any_program(|program| program.traits.reads_point_lights());
         if !scene.environment.lights.is_empty() && !scene.materials.iter().any(reads_lights) {
             scene.notes.push(format!(
                 "{file}: no material reads point lights, so [[light]] has no effect; use `ramp`, `inflate` with \
@@ -120,7 +121,9 @@ impl Loader {
     /// Tangents take longer to make than a mesh takes to read, so only those that a shader reads are made.
     fn add_tangents(&mut self, scene: &mut Scene) -> Result<()> {
         let parts = scene.objects.iter_mut().chain(scene.scatters.iter_mut().flat_map(|scatter| &mut scatter.parts));
-        let reads = |material: &usize| scene.materials[*material].shader.traits.reads_tangents();
+        let reads = |material: &usize| {
+            scene.materials[*material].variant.any_program(|program| program.traits.reads_tangents())
+        };
         let parts: Vec<_> =
             parts.filter(|part| part.mesh.tangents.is_empty() && part.materials.iter().any(reads)).collect();
         let meshes: Vec<_> = parts.iter().map(|part| ByAddress(part.mesh.clone())).collect();

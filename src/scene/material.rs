@@ -7,7 +7,9 @@ use super::{
 };
 use crate::shader::{
     Shader,
-    header::{Blank, Cull, Kind, RenderState},
+    property::{Blank, Kind},
+    state::Cull,
+    variant::Variant,
 };
 use glam::{DVec2, DVec4, Vec3, Vec4};
 use miette::{Result, miette};
@@ -34,11 +36,16 @@ pub struct Material {
     pub shader: Arc<Shader>,
     /// In the order of the shader's properties.
     pub values: Vec<Value>,
-    /// The shader's, unless the material says otherwise.
-    pub state: RenderState,
+    /// On besides those that the values set.
+    pub keywords: Vec<String>,
+    /// In place of the shader's, like `cull`.
+    pub queue: Option<i32>,
+    pub cull: Option<Cull>,
+    /// What the renderer draws with. [`Self::resolve`] works it out from the rest.
+    pub variant: Variant,
     /// Multiplies each copy's tint. It carries a model's colour into a shader that has no property for one.
     pub tint: Vec3,
-    /// The farthest that a vertex moves, in its mesh's units.
+    /// What the shader's `Displacement` line says, in its mesh's units.
     pub displacement: f32,
 }
 
@@ -49,20 +56,47 @@ impl Material {
                 Kind::Color(color) => Value::Color(color.into()),
                 Kind::Vector(vector) => Value::Vector(vector.into()),
                 Kind::Float(number, _) => Value::Float(number),
-                Kind::Texture { default, .. } => {
+                Kind::Texture { default, .. } | Kind::Cube { default, .. } => {
                     let pixel = match default {
                         Blank::White => [255; 4],
                         Blank::Black => [0; 4],
                         Blank::Gray => [128; 4],
                         Blank::Bump => [128, 128, 255, 255],
                     };
-                    Value::Texture(Texture::new(assets.strip(&format!("{default:?}"), vec![pixel])?))
+                    Value::Texture(Texture {
+                        is_blank: true,
+                        ..Texture::new(assets.strip(&format!("{default:?}"), vec![pixel])?)
+                    })
                 }
             })
         };
         let values =
             shader.header.properties.iter().map(|property| property.kind).map(default).collect::<Result<_>>()?;
-        Ok(Self { name, values, state: shader.header.state, tint: Vec3::ONE, displacement: 0.0, shader })
+        let (keywords, queue, cull, variant) = Default::default();
+        Ok(Self { name, values, keywords, queue, cull, variant, tint: Vec3::ONE, displacement: 0.0, shader })
+    }
+
+    /// A float property's value. A texture counts as 1 if the material gives one.
+    pub fn number(&self, property: usize) -> f32 {
+        match &self.values[property] {
+            Value::Float(number) => *number,
+            Value::Texture(texture) => f32::from(!texture.is_blank),
+            Value::Color(_) | Value::Vector(_) => 0.0,
+        }
+    }
+
+    /// Call it after changing anything. It compiles the shader's variant if no material has used that yet.
+    pub fn resolve(&mut self) -> Result<()> {
+        let mut variant = self.shader.variant(&self.keywords, &|property| self.number(property))?;
+        variant.queue = self.queue.unwrap_or(variant.queue);
+        // A later pass that culls the other side, as an outline does, keeps doing so.
+        let own_cull = variant.passes[0].state.cull;
+        for pass in variant.passes.iter_mut().filter(|pass| pass.state.cull == own_cull) {
+            pass.state.cull = self.cull.unwrap_or(own_cull);
+        }
+        self.displacement = self.shader.displacement(|property| self.number(property))?;
+        self.variant = variant;
+        Ok(())
     }
 
     /// Sets the property with the first of `names` that the shader has, and returns whether it has one.
@@ -106,10 +140,10 @@ impl Material {
                 Kind::Vector(_) => Value::Vector(DVec4::from(node.numbers()?).as_vec4()),
                 // As in Unity, a range belongs to the slider, and other values may still be set.
                 Kind::Float(..) => Value::Float(node.float()?),
-                Kind::Texture { .. } => Value::Texture(read_texture(node, assets)?),
+                Kind::Texture { .. } | Kind::Cube { .. } => Value::Texture(read_texture(node, assets)?),
             };
         }
-        self.state.cull = table.or("cull", self.state.cull, |node| node.word(Cull::WORDS))?;
+        self.cull = table.optional("cull", |node| node.word(Cull::WORDS))?.or(self.cull);
         Ok(())
     }
 }

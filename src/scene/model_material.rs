@@ -5,7 +5,7 @@ use super::{
     import::{Alpha, ModelMaterial},
     material::{BUMP_STRENGTH, Material, NORMAL_MAP, Value},
 };
-use crate::shader::{Shader, header::Cull};
+use crate::shader::{Shader, state::Cull};
 use miette::Result;
 use std::sync::Arc;
 
@@ -39,8 +39,8 @@ impl Material {
             Alpha::Blend => drop(material.offer(&["_AphlaScale"], Value::Float(1.0))),
             Alpha::Opaque => {}
         }
-        if is_port || model.two_sided && material.state.cull == Cull::Back {
-            material.state.cull = if model.two_sided { Cull::Off } else { Cull::Back };
+        if is_port || model.two_sided && material.shader.default_variant()?.passes[0].state.cull == Cull::Back {
+            material.cull = Some(if model.two_sided { Cull::Off } else { Cull::Back });
         }
         Ok(material)
     }

@@ -3,8 +3,7 @@
 use super::color::parse_hex;
 use crate::{
     file::FilePath,
-    shader::header::keyword,
-    text::{TextFile, suggest, within},
+    text::{TextFile, one_of, suggest, within},
 };
 use glam::{DVec3, Vec3, Vec4};
 use miette::{Report, Result, miette};
@@ -198,7 +197,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn word<T: Copy>(self, words: &[(&str, T)]) -> Result<T> {
-        keyword(self.text()?, words).map_err(|error| self.blame(error))
+        one_of(self.text()?, words).map_err(|error| self.blame(error))
     }
 
     pub fn color(self) -> Result<Vec4> {

@@ -1,6 +1,6 @@
 //! A shader's `Displacement` line: how far it moves vertices, as arithmetic on its properties.
 
-use super::header::{Kind, Property};
+use super::property::{Kind, Property};
 use crate::text::suggest;
 use exmex::{Express, FlatEx};
 use miette::{Result, bail, miette};

@@ -29,17 +29,20 @@ pub const CURVED: u32 = 1 << 15;
 pub const JUMPY: u32 = 1 << 16;
 /// The same for the height.
 pub const BANDED: u32 = 1 << 17;
+/// The object's matrix, as `UnityObjectToClipPos` uses it.
+pub const PLACEMENT: u32 = 1 << 18;
 
 fn source(uniform: &str) -> u32 {
     match uniform {
         "probePosition" => POSITION,
         "probeSurface" => SURFACE | OTHER,
         "probeTangent" => TANGENT | OTHER,
-        "probeObjectToRelative" | "probeRelativeToClip" => PROJECTION,
+        "probeObjectToRelative" => PROJECTION | PLACEMENT,
+        "probeRelativeToClip" => PROJECTION,
         "probeOrientation" => ORIENTATION,
         "probeGround" => GROUND,
         "probeHeight" => HEIGHT,
-        "probeView" => VIEW,
+        "probeView" => VIEW | OTHER,
         "probeFactors" => FACTORS | OTHER,
         "probeDiscard" => DISCARD,
         "_Time" => TIME | OTHER,
@@ -75,8 +78,8 @@ impl Flow {
         flow
     }
 
-    pub fn reaching(&self, module: &Module, output: &str) -> u32 {
-        id_named(module, output).map_or(0, |id| self.of(&Operand::IdRef(id)))
+    pub fn reaching(&self, output: Word) -> u32 {
+        self.of(&Operand::IdRef(output))
     }
 
     fn new(module: &Module) -> Self {
@@ -242,11 +245,6 @@ impl Flow {
             _ => false,
         }
     }
-}
-
-pub fn id_named(module: &Module, name: &str) -> Option<Word> {
-    let naming = module.debug_names.iter().find(|naming| naming.operands[1..] == [Operand::LiteralString(name.into())]);
-    naming?.operands[0].id_ref_any()
 }
 
 /// Returns whether any of `sources` was new.

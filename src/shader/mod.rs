@@ -1,109 +1,188 @@
-//! Materials' shaders, built in or compiled now, and the SPIR-V of the renderer's own passes.
+//! A material's file: its properties, keywords and passes, and their GLSL compiled to SPIR-V.
 
-pub mod compile;
+mod ascii;
+mod compile;
+mod cursor;
+pub mod declarations;
 mod displacement;
 mod flow;
 pub mod header;
+mod library;
+mod messages;
+mod parse;
+mod parse_state;
+pub mod program;
+pub mod property;
+pub mod reflect;
+mod scan;
+pub mod state;
 pub mod traits;
+pub mod variant;
+
+pub use library::built_in_sources;
 
 use crate::{
     file::FilePath,
     text::{TextFile, suggest},
 };
-use compile::{LIBRARY_FOLDERS, Stage, compile_material};
+use by_address::ByAddress;
 use displacement::Displacement;
-use header::Header;
+use header::{GEOMETRY_QUEUE, Header, Target};
 use include_dir::{Dir, include_dir};
 use miette::{Result, miette};
-use std::{borrow::Cow, sync::Mutex};
-use traits::Traits;
+use program::{Files, Precompiled, Program, Source};
+use rayon::prelude::*;
+use scan::Names;
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+use variant::{Pass, Variant};
 
-static GLSL: Dir = include_dir!("$CARGO_MANIFEST_DIR/glsl");
-static SPIRV: Dir = include_dir!("$OUT_DIR/spirv");
+/// What build.rs made of the built-in shaders.
+static SPIRV: Dir = include_dir!("$OUT_DIR/materials");
+const MOST_INCLUDES: usize = 1000;
 
 pub struct Shader {
     pub name: String,
     pub header: Header,
-    pub traits: Traits,
+    files: Arc<Files>,
     displacement: Option<Displacement>,
-    stages: Vec<Cow<'static, [u8]>>,
+    precompiled: Precompiled,
+    /// For each set of keywords that a material has asked for, each pass's program.
+    programs: Mutex<HashMap<Vec<String>, Vec<Arc<Program>>>>,
 }
 
 impl Shader {
-    /// Each built-in shader's name and source: the nine ports, then the examples.
-    pub fn built_in_sources() -> impl Iterator<Item = (&'static str, &'static str)> {
-        let files =
-            ["materials", "examples"].into_iter().filter_map(|folder| GLSL.get_dir(folder)).flat_map(Dir::files);
-        files.filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?)))
-    }
-
     pub fn built_in_source(typed: &str) -> Result<(&'static str, &'static str)> {
-        Self::built_in_sources().find(|(name, _)| name.eq_ignore_ascii_case(typed)).ok_or_else(|| {
-            let help = suggest(typed, Self::built_in_sources().map(|(name, _)| name));
+        built_in_sources().find(|(name, _)| name.eq_ignore_ascii_case(typed)).ok_or_else(|| {
+            let help = suggest(typed, built_in_sources().map(|(name, _)| name));
             miette!(help = help, "unknown shader `{typed}`: it is neither built in nor a .glsl file")
         })
     }
 
     pub fn built_in(typed: &str) -> Result<Self> {
         let (name, text) = Self::built_in_source(typed)?;
-        let file = TextFile { name: name.into(), text: text.into() };
-        let stages = Stage::FILES[..Stage::Probe as usize].iter().map(|stage| spirv(&format!("{name}.{stage}")).into());
-        let traits = Traits::from_words(bytemuck::pod_read_unaligned(spirv(&format!("{name}.traits"))));
-        Self::assemble(&file, Header::parse(&file)?, stages.collect(), traits)
+        let files = Files { main: TextFile { name: name.into(), text: text.into() }, includes: HashMap::new() };
+        Self::new(files, |key| Some(SPIRV.get_file(format!("{key:x}"))?.contents()))
     }
 
     /// Adds every include that it looks for on disk to `looked_for`, also when it fails, so that they can be watched.
     pub fn from_file(path: &FilePath, looked_for: &mut Vec<FilePath>) -> Result<Self> {
-        let file = path.read_text()?;
-        let header = Header::parse(&file)?;
-        let own_files = Mutex::new(vec![path.clone()]);
-        let beside = |from: &str, name: &str| {
-            let mut own_files = own_files.lock().ok()?;
-            let sibling = own_files.iter().find(|own| own.to_string() == from)?.sibling(name).ok()?;
-            if !own_files.contains(&sibling) {
-                own_files.push(sibling.clone());
-            }
-            // A user's `noise.glsl` may be meant to build on ours.
-            sibling.read_text().ok().filter(|found| found.name != from || library_file(name).is_none())
-        };
-        let compiled =
-            compile_material(&file, &header, &|from, name| beside(from, name).or_else(|| library_file(name)));
-        looked_for.extend(own_files.into_inner().unwrap_or_default().into_iter().skip(1));
-        let (stages, traits) = compiled?;
-        Self::assemble(&file, header, stages.into_iter().map(Cow::from).collect(), traits)
+        let shader = Self::new(read_with_includes(path, looked_for)?, |_| None)?;
+        // With no keywords there is one variant. Compiling it now lets a scene's shaders compile side by side.
+        if shader.header.keywords().next().is_none() {
+            shader.programs(&[])?;
+        }
+        Ok(shader)
     }
 
-    fn assemble(file: &TextFile, header: Header, stages: Vec<Cow<'static, [u8]>>, traits: Traits) -> Result<Self> {
+    fn new(files: Files, precompiled: Precompiled) -> Result<Self> {
+        let header = parse::parse(&files.main)?;
         let parse = |(text, line): &(String, usize)| {
-            Displacement::parse(text, &header.properties).map_err(|error| file.locate_line(*line, &error))
+            Displacement::parse(text, &header.properties).map_err(|error| files.main.locate_line(*line, &error))
         };
         let displacement = header.displacement.as_ref().map(parse).transpose()?;
-        Ok(Self { name: file.name.clone(), header, traits, displacement, stages })
+        let name = files.main.name.clone();
+        Ok(Self { name, header, files: Arc::new(files), displacement, precompiled, programs: Mutex::default() })
     }
 
-    pub fn spirv(&self, stage: Stage) -> &[u8] {
-        &self.stages[stage as usize]
+    pub fn file(&self) -> &TextFile {
+        &self.files.main
     }
 
-    /// The farthest that a vertex moves, in its mesh's units, given each float property's value by its index.
+    /// The keyword that `typed` names, in any letter case.
+    pub fn keyword(&self, typed: &str) -> Result<&str> {
+        self.header.keywords().find(|keyword| keyword.eq_ignore_ascii_case(typed)).ok_or_else(|| {
+            let help = match self.header.keywords().next() {
+                Some(_) => suggest(typed, self.header.keywords()),
+                None => format!("declare it in the shader, with `#pragma shader_feature {typed}`"),
+            };
+            miette!(help = help, "shader `{}` has no keyword `{typed}`", self.name)
+        })
+    }
+
+    /// The shader under a material's values. `keywords` are on besides those that the values set.
+    /// `value_of` gives a float property's value by its index, and for a texture 1 if the material gives one.
+    pub fn variant(&self, keywords: &[String], value_of: &dyn Fn(usize) -> f32) -> Result<Variant> {
+        let header = &self.header;
+        let keywords = header.active_keywords(keywords, value_of);
+        let mut passes = Vec::new();
+        for (block, program) in header.passes.iter().zip(self.programs(&keywords)?) {
+            passes.push(Pass {
+                name: block.name.clone().unwrap_or_else(|| format!("{:?}", block.light_mode)),
+                light_mode: block.light_mode,
+                grabs: block.grabs.clone(),
+                state: header.state_of(self.file(), block, &keywords, value_of)?,
+                program: ByAddress(program),
+            });
+        }
+        let last_set = |target| {
+            let settings = header.settings_of(&header.passes[0], &keywords).filter(|setting| setting.target == target);
+            settings.last().map(|setting| setting.operand.number(value_of))
+        };
+        let queue = last_set(Target::Queue).map_or(GEOMETRY_QUEUE, |queue| queue as i32);
+        let casts_shadows = last_set(Target::CastShadows) != Some(0.0);
+        Ok(Variant { keywords, queue, casts_shadows, passes })
+    }
+
+    /// With every property at its default.
+    pub fn default_variant(&self) -> Result<Variant> {
+        self.variant(&[], &|property| self.header.default_number(property))
+    }
+
+    fn programs(&self, keywords: &[String]) -> Result<Vec<Arc<Program>>> {
+        let cache = || self.programs.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(programs) = cache().get(keywords) {
+            return Ok(programs.clone());
+        }
+        let (mut distinct, mut index_of_pass) = (Vec::<Source>::new(), Vec::new());
+        for pass in &self.header.passes {
+            let source = Source::new(&self.files, &self.header, pass, keywords);
+            let index = distinct.iter().position(|earlier| earlier.is_same_as(&source));
+            index_of_pass.push(index.unwrap_or(distinct.len()));
+            distinct.extend(index.is_none().then_some(source));
+        }
+        // Collected whole first, so that the error is always that of the earliest pass.
+        let compiled: Vec<_> = distinct.into_par_iter().map(|source| Program::new(source, self.precompiled)).collect();
+        let compiled: Vec<_> = compiled.into_iter().map(|program| program.map(Arc::new)).collect::<Result<_>>()?;
+        let programs = index_of_pass.into_iter().map(|index| compiled[index].clone()).collect();
+        Ok(cache().entry(keywords.to_vec()).or_insert(programs).clone())
+    }
+
+    /// What its `Displacement` line says, in its mesh's units, or else 0.
     pub fn displacement(&self, value_of: impl Fn(usize) -> f32) -> Result<f32> {
         self.displacement.as_ref().map_or(Ok(0.0), |displacement| displacement.evaluate(value_of))
     }
 }
 
-/// What build.rs made of a file in `glsl/passes/`.
+/// Reads them all now, whatever the keywords, so that a variant compiled later sees the same files.
+fn read_with_includes(path: &FilePath, looked_for: &mut Vec<FilePath>) -> Result<Files> {
+    let mut files = Files { main: path.read_text()?, includes: HashMap::new() };
+    let mut waiting = vec![(path.clone(), files.main.clone())];
+    while let Some((path, file)) = waiting.pop() {
+        for name in Names::of(&file.text).includes {
+            let Ok(sibling) = path.sibling(&name) else { continue };
+            // A user's `noise.glsl` may be meant to build on ours.
+            if sibling == path && library::include("", &name).is_some() {
+                continue;
+            }
+            let is_new = !looked_for.contains(&sibling) && files.includes.len() < MOST_INCLUDES;
+            looked_for.extend(is_new.then(|| sibling.clone()));
+            let Ok(included) = sibling.read_text() else { continue };
+            waiting.extend(is_new.then(|| (sibling, included.clone())));
+            files.includes.insert((file.name.clone(), name), included);
+        }
+    }
+    Ok(files)
+}
+
+static PASSES: Dir = include_dir!("$OUT_DIR/spirv");
+
 pub fn spirv(name: &str) -> &'static [u8] {
-    SPIRV.get_file(name).unwrap_or_else(|| panic!("build.rs did not compile {name}")).contents()
+    PASSES.get_file(name).unwrap().contents()
 }
 
-/// The same for multisampled attachments. Only a shader that reads them has a second form.
 pub fn multisampled_spirv(name: &str) -> &'static [u8] {
-    SPIRV.get_file(format!("multisampled_{name}")).map_or_else(|| spirv(name), |file| file.contents())
-}
-
-fn library_file(name: &str) -> Option<TextFile> {
-    LIBRARY_FOLDERS.iter().find_map(|folder| {
-        let text = GLSL.get_file(format!("{folder}/{name}"))?.contents_utf8()?.into();
-        Some(TextFile { name: format!("glsl/{folder}/{name}"), text })
-    })
+    PASSES.get_file(format!("multisampled_{name}")).map_or_else(|| spirv(name), |file| file.contents())
 }

@@ -1,7 +1,6 @@
 //! What a material's code depends on, and what follows from that for drawing it.
 
-use super::flow::*;
-use rspirv::dr::Module;
+use super::{flow::*, reflect::Reflection};
 
 /// The sources that reach each output of the probe.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,26 +9,43 @@ pub struct Traits {
     varyings: u32,
     color: u32,
     discard: u32,
+    writes_depth: bool,
 }
 
 impl Traits {
-    pub fn infer(probe: &Module) -> Self {
-        let flow = Flow::through(probe);
-        Self::from_words(
-            ["outPosition", "outVaryings", "outColor", "outDiscard"].map(|name| flow.reaching(probe, name)),
-        )
+    /// Depending on everything rules out every shortcut, and so is always safe.
+    pub const UNKNOWN: Self = Self { position: !0, varyings: !0, color: !0, discard: !0, writes_depth: false };
+
+    pub fn infer(probe: &Reflection) -> Self {
+        let flow = Flow::through(&probe.module);
+        let outputs = ["outPosition", "outVaryings", "outColor", "outDiscard"];
+        let [position, varyings, color, discard] =
+            outputs.map(|name| probe.id_named(name).map_or(0, |output| flow.reaching(output)));
+        Self { position, varyings, color, discard, writes_depth: false }
     }
 
-    pub fn from_words([position, varyings, color, discard]: [u32; 4]) -> Self {
-        Self { position, varyings, color, discard }
+    /// For a probe that left `frag` out.
+    pub fn of_vert_alone(self) -> Self {
+        Self { position: self.position, varyings: self.varyings, ..Self::UNKNOWN }
     }
 
-    pub fn to_words(self) -> [u32; 4] {
-        [self.position, self.varyings, self.color, self.discard]
+    /// Adds what the real fragment stage shows.
+    pub fn with_fragment(self, fragment: &Reflection) -> Self {
+        let writes_depth = fragment.uses("gl_FragDepth");
+        let discard = if fragment.discards() { self.discard } else { 0 };
+        // Its depth may come from anything, and that decides its shape as much as a hole does.
+        Self { discard: if writes_depth { !0 } else { discard }, writes_depth, ..self }
     }
 
+    pub fn writes_depth(self) -> bool {
+        self.writes_depth
+    }
+
+    /// Whether `vert` does anything but project each vertex from where the object's matrix puts it.
     pub fn moves_vertices(self) -> bool {
-        self.position & (OTHER | CURVED) != 0
+        let has = |sources: u32| self.position & sources == sources;
+        let is_placed = has(PLACEMENT) || has(ORIENTATION | GROUND | HEIGHT);
+        self.position & (OTHER | CURVED) != 0 || !(is_placed && has(POSITION | PROJECTION))
     }
 
     pub fn sets_position(self) -> bool {
@@ -42,13 +58,23 @@ impl Traits {
 
     /// What decides which pixels the surface covers.
     fn shape(self) -> u32 {
-        let moved = if self.moves_vertices() { self.position & !PROJECTION } else { 0 };
+        let moved = if self.moves_vertices() { self.position & !(PROJECTION | PLACEMENT) } else { 0 };
         moved | if self.discards() { self.discard } else { 0 }
     }
 
-    /// Its shadow cannot be kept from one frame to the next.
-    pub fn shape_is_restless(self) -> bool {
+    /// Whether its shape changes with time or with the camera, so that its shadow cannot be kept between frames.
+    pub fn is_animated(self) -> bool {
         self.shape() & (TIME | CAMERA | VIEW | PROJECTION) != 0
+    }
+
+    /// Whether the camera's place decides where its vertices go, as it does for a billboard.
+    pub fn follows_camera(self) -> bool {
+        self.moves_vertices() && (self.position & (CAMERA | VIEW) != 0 || self.position & PROJECTION == 0)
+    }
+
+    /// Whether a material's values can change its shadow.
+    pub fn has_variable_shape(self) -> bool {
+        self.moves_vertices() || self.discards()
     }
 
     pub fn reads_tangents(self) -> bool {

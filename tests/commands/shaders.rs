@@ -28,12 +28,6 @@ fn an_error_names_the_users_own_file_and_line() {
         (source("#include \"helpers.glsl\"", "", ""), "deeper.glsl:3:", "'y'"),
         (source("#include \"gone.glsl\"", "", ""), "mine.glsl:1:", "gone.glsl"),
         (source("#include \"loop.glsl\"", "", ""), "loop.glsl:1:", "includes itself"),
-        (source("", "v.vertex.y += 1.0;", ""), "mine.glsl:3:", "does not say how far"),
-        (source("", "v.vertex.xyz += v.normal;", ""), "mine.glsl:3:", "does not say how far"),
-        (source("", "v.vertex.y = 5.0;", ""), "mine.glsl:3:", "does not say how far"),
-        (source("", "v.vertex.xyz = v.vertex.zxy;", ""), "mine.glsl:3:", "does not say how far"),
-        (source("", "v.vertex.x = -v.vertex.x;", ""), "mine.glsl:3:", "does not say how far"),
-        (source("", "v.vertex = vec4(v.vertex.xy, 0, 1);", ""), "mine.glsl:3:", "does not say how far"),
         (source("layout(set = 3, binding = 5) uniform sampler2D own;", "", ""), "mine.glsl:1:", ""),
         (source("", "", "").replace("vec3 value;", "vec3 value; vec4 many[40];"), "mine.glsl:2:", "at most 24"),
         (source("Displacement _Gone", "", ""), "mine.glsl:1:", "_Gone"),
@@ -79,11 +73,13 @@ fn what_a_shader_depends_on_is_found_in_its_code() {
         ("Displacement 1", "v.vertex.xyz += v.normal;", "", [true, false, false, true]),
         ("Displacement 1", "v.vertex.y += sin(_Time.y);", "", [false, false, true, true]),
     ] {
-        let traits = compile(&folder, &source(header, vertex, fragment)).unwrap().traits;
+        let traits = compile(&folder, &source(header, vertex, fragment)).unwrap().default_variant().unwrap().passes[0]
+            .program
+            .traits;
         let found = [
             traits.why_not_bakeable(true, true).is_none(),
             traits.discards(),
-            traits.shape_is_restless(),
+            traits.is_animated(),
             traits.needs_vertices(),
         ];
         assert_eq!(found, expected, "{vertex} {fragment}");
@@ -99,7 +95,32 @@ fn every_way_of_projecting_a_vertex_counts_as_leaving_it_in_place() {
         "UnityObjectToClipPos(vec4(v.vertex.x, v.vertex.y, v.vertex.z, 1))",
     ] {
         let text = source("", "", "").replace("UnityObjectToClipPos(v.vertex)", projection);
-        assert!(!compile(&Folder::new(), &text).unwrap().traits.moves_vertices(), "{projection}");
+        assert!(
+            !compile(&Folder::new(), &text).unwrap().default_variant().unwrap().passes[0]
+                .program
+                .traits
+                .moves_vertices(),
+            "{projection}"
+        );
+    }
+}
+
+#[test]
+fn every_other_way_of_placing_a_vertex_counts_as_moving_it() {
+    let moves = [
+        "v.vertex.y += 1.0;",
+        "v.vertex.xyz += v.normal;",
+        "v.vertex.y = 5.0;",
+        "v.vertex.xyz = v.vertex.zxy;",
+        "v.vertex.x = -v.vertex.x;",
+        "v.vertex = vec4(v.vertex.xy, 0, 1);",
+    ];
+    let projections = ["v.vertex", "UNITY_MATRIX_VP * v.vertex", "unity_ObjectToWorld * v.vertex"];
+    let projected =
+        projections.map(|projection| source("", "", "").replace("UnityObjectToClipPos(v.vertex)", projection));
+    for text in moves.map(|line| source("", line, "")).into_iter().chain(projected) {
+        let variant = compile(&Folder::new(), &text).unwrap().default_variant().unwrap();
+        assert!(variant.passes[0].program.traits.moves_vertices(), "{text}");
     }
 }
 
@@ -113,10 +134,11 @@ fn fog_does_not_make_an_additive_surface_glow() {
 
 #[test]
 fn all_nine_ports_can_be_baked_and_every_built_in_displacement_is_bounded() {
-    for (index, (name, _)) in Shader::built_in_sources().enumerate() {
+    for (index, (name, _)) in goldvale::shader::built_in_sources().enumerate() {
         let shader = Shader::built_in(name).unwrap();
-        assert!(index >= 9 || shader.traits.why_not_bakeable(true, true).is_none(), "{name}");
-        assert_eq!(shader.displacement(|_| 0.5).unwrap() > 0.0, shader.traits.moves_vertices(), "{name}");
+        let traits = shader.default_variant().unwrap().passes[0].program.traits;
+        assert!(index >= 9 || traits.why_not_bakeable(true, true).is_none(), "{name}");
+        assert_eq!(shader.displacement(|_| 0.5).unwrap() > 0.0, traits.moves_vertices(), "{name}");
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
         image::Image,
         material::{Material, Value},
     },
-    shader::header::Kind,
+    shader::property::Kind,
 };
 use by_address::ByAddress;
 use egui::{Color32, ColorImage, DragValue, Slider, SliderClamping, TextureHandle, Ui};

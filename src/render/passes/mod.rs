@@ -41,7 +41,7 @@ impl Pipelines {
             (&SPLATS, settings.uses(Technique::Splats) && !scene.scatters.is_empty()),
             (&CULLING, !settings.reference),
             (&PYRAMID, settings.uses(Technique::Occlusion)),
-            (&["sky.frag"], scene.materials.iter().any(|material| !material.state.is_opaque())),
+            (&["sky.frag"], scene.materials.iter().any(|material| !material.variant.is_opaque())),
             (&["show_shadow_map.comp"], settings.debug == DebugView::ShadowMap),
             (&["resolve.comp"], true),
         ];

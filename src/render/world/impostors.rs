@@ -160,22 +160,22 @@ impl Builder<'_> {
     /// Or why the model cannot have an impostor.
     fn plan(&self, model: &Model, geometries: &[Arc<Geometry>], parts: &[tables::Part]) -> Result<Plan, String> {
         let (materials, spread) = (&self.scene.materials, &model.copies.whole);
-        if !model.pieces.iter().all(|piece| materials[piece.material].state.is_opaque()) {
+        if !model.pieces.iter().all(|piece| materials[piece.material].variant.is_opaque()) {
             return Err("it has a transparent part".into());
         }
         let mut pieces: Vec<_> = model.pieces.iter().zip(geometries).collect();
-        pieces.sort_by_key(|(piece, _)| (materials[piece.material].state.queue, piece.layer));
+        pieces.sort_by_key(|(piece, _)| (materials[piece.material].variant.queue, piece.layer));
         let pieces: Vec<_> = pieces.into_iter().map(|(piece, geometry)| (piece.material, &**geometry)).collect();
-        let shaders = || pieces.iter().map(|&(material, _)| &materials[material].shader);
+        let shaders = || pieces.iter().map(|&(material, _)| &materials[material]);
         let [low, high] = spread.factors;
         let heights_vary = spread.positions.size().y > 0.0 || spread.scales[0] < spread.scales[1];
-        if let Some((shader, why)) =
-            shaders().find_map(|shader| Some((shader, shader.traits.why_not_bakeable(low != high, heights_vary)?)))
-        {
+        if let Some((shader, why)) = shaders().find_map(|shader| {
+            Some((shader, shader.variant.passes[0].program.traits.why_not_bakeable(low != high, heights_vary)?))
+        }) {
             return Err(format!("shader `{}` cannot be baked, as {why}", shader.name));
         }
         // Each direction to the eye needs a lightmap of its own, so those are coarser, and used later.
-        let reads_view = shaders().any(|shader| shader.traits.reads_view());
+        let reads_view = shaders().any(|shader| shader.variant.passes[0].program.traits.reads_view());
         let splat_pixels = LARGEST_SPLAT_PIXELS * if reads_view { 0.5 } else { 1.0 };
         let unfolded =
             unfold(&pieces, parts, model.radius, splat_pixels).ok_or("it has too many triangles, even simplified")?;
@@ -184,7 +184,7 @@ impl Builder<'_> {
         let (yaw_bins, yaws) = bins(spread.yaws, TAU / if reads_view { 16.0 } else { 32.0 });
         let [a, b] = spread.scales.map(|scale| scale * model.center.y);
         let heights = [spread.positions.low.y + a.min(b), spread.positions.high.y + a.max(b)];
-        let reads_height = shaders().any(|shader| shader.traits.reads_height());
+        let reads_height = shaders().any(|shader| shader.variant.passes[0].program.traits.reads_height());
         let (height_bins, heights) = bins(
             if reads_height { heights } else { [heights[0]; 2] },
             (2.0 * model.radius * scale).min((heights[1] - heights[0]) / 4.0).max(1e-6),

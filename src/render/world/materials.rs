@@ -12,7 +12,7 @@ use crate::{
         image::{self, Filter, Texture, Wrap},
         material::{Material, Value},
     },
-    shader::header::{Factor, Kind},
+    shader::{property::Kind, state::Factor},
     vulkan::{Binding, Buffer, DescriptorSet, Image, Pipeline, Sampler, Use},
 };
 use ash::vk;
@@ -68,7 +68,8 @@ impl Builder<'_> {
         }
         let key = |&(material, role): &(usize, Role)| PipelineKey {
             shader: ByAddress(scene.materials[material].shader.clone()),
-            state: scene.materials[material].state,
+            program: scene.materials[material].variant.passes[0].program.clone(),
+            state: scene.materials[material].variant.passes[0].state,
             role,
             samples: settings.samples,
             color_space: scene.environment.color_space,
@@ -106,8 +107,8 @@ impl Builder<'_> {
         for (property, value) in header.properties.iter().zip(&material.values) {
             if let (Kind::Texture { is_color, .. }, Value::Texture(texture)) = (property.kind, value) {
                 let fills_holes = is_color
-                    && (material.shader.traits.discards()
-                        || material.state.blend.is_some_and(|[source, _]| source == Factor::SrcAlpha));
+                    && (material.variant.passes[0].program.traits.discards()
+                        || material.variant.passes[0].state.blend[0].source == Factor::SrcAlpha);
                 let upload = Upload {
                     is_srgb: is_color && space == ColorSpace::Linear,
                     flips_green: texture.flip_green,

@@ -161,10 +161,9 @@ impl Builder<'_> {
             Binding::Sampled(&shadow_map.image.view, unfiltered),
         ];
         let is_restless = |model: &&Model| {
-            model
-                .pieces
-                .iter()
-                .any(|piece| piece.casts_shadows && scene.materials[piece.material].shader.traits.shape_is_restless())
+            model.pieces.iter().any(|piece| {
+                piece.casts_shadows && scene.materials[piece.material].variant.passes[0].program.traits.is_animated()
+            })
         };
         Ok(World {
             set: DescriptorSet::new("Scene", &self.layouts.scene, &bindings)?,
@@ -200,8 +199,10 @@ impl Builder<'_> {
             level += u64::from(geometries.iter().any(|geometry| geometry.bands[band] != geometry.bands[band - 1]));
             levels |= level << (4 * band);
         }
-        let reads_lights =
-            model.pieces.iter().any(|piece| self.scene.materials[piece.material].shader.traits.reads_point_lights());
+        let reads_lights = model
+            .pieces
+            .iter()
+            .any(|piece| self.scene.materials[piece.material].variant.passes[0].program.traits.reads_point_lights());
         tables::Model {
             center: model.center,
             radius: model.radius,
@@ -216,7 +217,7 @@ impl Builder<'_> {
     fn roles(&self, models: &[Model], impostors: &Impostors) -> Vec<(usize, Role)> {
         let mut roles = HashSet::new();
         for piece in models.iter().flat_map(|model| &model.pieces) {
-            let over_splats = !impostors.baked.is_empty() && !self.scene.materials[piece.material].state.is_opaque();
+            let over_splats = !impostors.baked.is_empty() && !self.scene.materials[piece.material].variant.is_opaque();
             let wanted = [(Role::Forward, true), (Role::Caster, piece.casts_shadows), (Role::OverSplats, over_splats)];
             roles
                 .extend(wanted.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(role, _)| (piece.material, role)));

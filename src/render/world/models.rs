@@ -12,7 +12,7 @@ use crate::{
         tables,
     },
     scene::{Part, Scatter, Scene, copies::Copies, instance::Instance, mesh::Bounds},
-    shader::header::Cull,
+    shader::state::Cull,
 };
 use by_address::ByAddress;
 use glam::{Mat3, Mat4, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
@@ -105,12 +105,14 @@ impl Models {
 
         let is_rigid = |material: usize| {
             let material = &scene.materials[material];
-            material.state.is_opaque() && !material.shader.traits.moves_vertices() && material.state.cull != Cull::Front
+            material.variant.is_opaque()
+                && !material.variant.passes[0].program.traits.moves_vertices()
+                && material.variant.passes[0].state.cull != Cull::Front
         };
         let can_cover = |part: &Part| {
             part.cast_shadows
                 && is_rigid(part.materials[0])
-                && !scene.materials[part.materials[0]].shader.traits.discards()
+                && !scene.materials[part.materials[0]].variant.passes[0].program.traits.discards()
         };
         let most_covers = if settings.uses(Technique::HiddenFaces) && parts.len() > 1 { MOST_COVERS } else { 0 };
         let covers = parts.iter().filter(|(_, part)| can_cover(part)).map(|(placed, _)| placed.clone());
@@ -122,7 +124,7 @@ impl Models {
         });
         // Each transparent part is sorted by itself.
         let groups = group_by(layers, |&(placed, part, layer, material)| {
-            let alone = (!scene.materials[material].state.is_opaque()).then_some(placed.part);
+            let alone = (!scene.materials[material].variant.is_opaque()).then_some(placed.part);
             (material, layer, part.cast_shadows, alone, is_coverable(part), detail(scene, settings, part, radius))
         });
         let piece = |group: Vec<(&Placed, &&Part, usize, usize)>| {
@@ -203,13 +205,14 @@ fn displacement(scene: &Scene, part: &Part) -> f32 {
 fn detail(scene: &Scene, settings: &Settings, part: &Part, model_radius: f32) -> Option<Detail> {
     let materials = || part.materials.iter().map(|&material| &scene.materials[material]);
     let needs_vertices = materials()
-        .map(|material| material.shader.traits)
+        .map(|material| material.variant.passes[0].program.traits)
         .any(|traits| traits.needs_vertices() || traits.reads_point_lights() && !scene.environment.lights.is_empty());
     // The CPU picks a transparent layer's level and the GPU an opaque one's, and at a boundary they can disagree.
-    let is_mixed = materials().any(|material| material.state.is_opaque())
-        && !materials().all(|material| material.state.is_opaque());
+    let is_mixed = materials().any(|material| material.variant.is_opaque())
+        && !materials().all(|material| material.variant.is_opaque());
     // Rims and highlights magnify a change of shape, so they are allowed half as much.
-    let span = model_radius * if materials().any(|material| material.shader.traits.reads_view()) { 1.0 } else { 2.0 };
+    let span = model_radius
+        * if materials().any(|material| material.variant.passes[0].program.traits.reads_view()) { 1.0 } else { 2.0 };
     (settings.uses(Technique::Lod) && !is_mixed).then_some(Detail { span_bits: span.to_bits(), needs_vertices })
 }
 

@@ -14,8 +14,8 @@ use crate::{
     scene::color::ColorSpace,
     shader::{
         Shader,
-        compile::Stage,
-        header::{Cull, Factor, RenderState, ZTest},
+        program::{Program, Stage},
+        state::{Compare as ZTest, Cull, Factor, RenderState},
     },
     vulkan::{DepthState, GraphicsDesc, Pipeline},
 };
@@ -37,6 +37,7 @@ pub enum Role {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct PipelineKey {
     pub shader: ByAddress<Arc<Shader>>,
+    pub program: ByAddress<Arc<Program>>,
     pub state: RenderState,
     pub role: Role,
     pub samples: u32,
@@ -45,12 +46,24 @@ pub struct PipelineKey {
 }
 
 pub fn pipeline(layouts: &Layouts, key: &PipelineKey) -> Result<Pipeline> {
-    let PipelineKey { shader, state, role, debug, .. } = key;
+    let PipelineKey { shader, program, state, role, debug, .. } = key;
+    let wanted: &[Stage] = match role {
+        Role::Forward => &[],
+        Role::OverSplats => &[Stage::OVER_SPLATS],
+        Role::Caster => &[Stage::CASTER_VERTEX, Stage::CASTER_FRAGMENT],
+        Role::BakeShape => &[Stage::BAKE_VERTEX, Stage::BAKE_SHAPE],
+        Role::BakeLight => &[Stage::BAKE_VERTEX, Stage::BAKE_LIGHT],
+    };
+    for stage in wanted {
+        program.spirv(*stage)?;
+    }
+    let all = program.compiled_stages();
+    let spirv = |stage| all.iter().find(|s| s.0 == stage).map_or(&[][..], |s| &s.1[..]);
     let nearest_wins = DepthState { format: DEPTH_FORMAT, compare: vk::CompareOp::GREATER_OR_EQUAL, write: true };
     let forward = GraphicsDesc {
-        vertex: shader.spirv(Stage::ForwardVertex),
-        fragment: Some(shader.spirv(Stage::ForwardFragment)),
-        variant: *debug as u32,
+        vertex: spirv(Stage::FORWARD_VERTEX),
+        fragment: Some(spirv(Stage::FORWARD_FRAGMENT)),
+        variant: if *debug == DebugView::Shaded && state.adds_on_top() { 99 } else { *debug as u32 },
         streams: &[Vertex::STREAM],
         cull: match state.cull {
             Cull::Back => vk::CullModeFlags::BACK,
@@ -62,39 +75,38 @@ pub fn pipeline(layouts: &Layouts, key: &PipelineKey) -> Result<Pipeline> {
         samples: key.samples,
         color: Some(color_format(key.color_space)),
         blend: match debug {
-            DebugView::Shaded => state.blend.map(|factors| factors.map(blend_factor)),
+            DebugView::Shaded => {
+                state.blends().then(|| [state.blend[0].source, state.blend[0].destination].map(blend_factor))
+            }
             DebugView::Overdraw => Some([vk::BlendFactor::ONE; 2]),
             _ => None,
         },
         depth: Some(DepthState { format: DEPTH_FORMAT, compare: reversed_compare(state.z_test), write: state.z_write }),
     };
     let offscreen = GraphicsDesc { samples: 1, wireframe: false, blend: None, depth: Some(nearest_wins), ..forward };
-    let bake =
-        GraphicsDesc { vertex: shader.spirv(Stage::BakeVertex), streams: &[Vertex::STREAM, CELL_STREAM], ..offscreen };
-    let (discards, fragment) = (shader.traits.discards(), |stage| Some(shader.spirv(stage)));
+    let bake = GraphicsDesc { vertex: spirv(Stage::BAKE_VERTEX), streams: &[Vertex::STREAM, CELL_STREAM], ..offscreen };
+    let (discards, fragment) = (program.traits.discards(), |stage| Some(spirv(stage)));
     let desc = match role {
         Role::Forward => forward,
         Role::OverSplats => GraphicsDesc {
-            fragment: fragment(Stage::OverSplatsFragment),
+            fragment: fragment(Stage::OVER_SPLATS),
             samples: 1,
             color: Some(SPLAT_LAYER_FORMAT),
             depth: None,
             ..forward
         },
         Role::Caster => GraphicsDesc {
-            vertex: shader.spirv(Stage::CasterVertex),
-            fragment: fragment(Stage::CasterFragment).filter(|_| discards),
+            vertex: spirv(Stage::CASTER_VERTEX),
+            fragment: fragment(Stage::CASTER_FRAGMENT).filter(|_| discards),
             variant: discards.into(),
             shadow_caster: true,
             depth: Some(DepthState { format: shadows::FORMAT, ..nearest_wins }),
             color: None,
             ..offscreen
         },
-        Role::BakeShape => {
-            GraphicsDesc { fragment: fragment(Stage::BakeShapeFragment), color: Some(SHAPE_FORMAT), ..bake }
-        }
+        Role::BakeShape => GraphicsDesc { fragment: fragment(Stage::BAKE_SHAPE), color: Some(SHAPE_FORMAT), ..bake },
         Role::BakeLight => GraphicsDesc {
-            fragment: fragment(Stage::BakeLightFragment),
+            fragment: fragment(Stage::BAKE_LIGHT),
             cull: vk::CullModeFlags::NONE,
             color: Some(LIGHTMAP_FORMAT),
             depth: None,
@@ -114,12 +126,14 @@ fn reversed_compare(test: ZTest) -> vk::CompareOp {
         ZTest::GEqual => vk::CompareOp::LESS_OR_EQUAL,
         ZTest::Greater => vk::CompareOp::LESS,
         ZTest::NotEqual => vk::CompareOp::NOT_EQUAL,
-        ZTest::Always => vk::CompareOp::ALWAYS,
+        ZTest::Never => vk::CompareOp::NEVER,
+        ZTest::Off | ZTest::Always => vk::CompareOp::ALWAYS,
     }
 }
 
 fn blend_factor(factor: Factor) -> vk::BlendFactor {
     match factor {
+        Factor::SrcAlphaSaturate => vk::BlendFactor::SRC_ALPHA_SATURATE,
         Factor::Zero => vk::BlendFactor::ZERO,
         Factor::One => vk::BlendFactor::ONE,
         Factor::SrcColor => vk::BlendFactor::SRC_COLOR,

@@ -172,7 +172,7 @@ impl Builder<'_> {
         }
         pieces.sort_by_key(|(_, (_, piece))| {
             (
-                materials[piece.material].state.queue,
+                materials[piece.material].variant.queue,
                 piece.layer,
                 sizes[piece.material].to_bits(),
                 piece.material,
@@ -195,7 +195,7 @@ impl Builder<'_> {
             groups.push(Group {
                 triangles_from_afar: indices.sum::<usize>() / 3,
                 material: first.material,
-                is_opaque: materials[first.material].state.is_opaque(),
+                is_opaque: materials[first.material].variant.is_opaque(),
                 casts_shadows: first.casts_shadows,
                 draws: first_draw..slots.len() as u32,
                 pieces: alike.iter().map(|(batch, (piece, _))| (*piece, batch.instances.clone())).collect(),

@@ -40,7 +40,7 @@ impl Builder<'_> {
         let pieces = models.iter().flat_map(|model| model.pieces.iter().map(move |piece| (model, piece)));
         for (index, (model, piece)) in pieces.enumerate() {
             let material = &self.scene.materials[piece.material];
-            if material.state.is_opaque() {
+            if material.variant.is_opaque() {
                 continue;
             }
             if surfaces.len() + model.copies.instances.len() > MAX_SURFACES {
@@ -66,7 +66,7 @@ impl Builder<'_> {
                 radius: radius * instance.scale,
                 piece: index,
                 material: piece.material,
-                queue: material.state.queue,
+                queue: material.variant.queue,
             }));
         }
         // Objects' parts are numbered as the scene lists them.

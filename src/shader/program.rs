@@ -1,0 +1,226 @@
+//! The code of one pass under one set of keywords, and its SPIR-V for each stage that `glsl/stages/` wraps it in.
+
+use super::{
+    compile::{Options, compile},
+    declarations::declarations,
+    header::{Header, LightMode, PassBlock},
+    library,
+    reflect::{Descriptor, Reflection},
+    scan::{Names, without_comments},
+    traits::Traits,
+};
+use crate::text::TextFile;
+use miette::{Report, Result, miette};
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+/// The stages around a material take four more.
+pub const MAX_VARYINGS: u32 = 24;
+/// The optimiser's time grows with the square of a function's length, so past this nothing is inferred about it.
+const LARGEST_ANALYSED: u64 = 4000;
+
+pub type Spirv = Arc<Cow<'static, [u8]>>;
+/// Looks up what build.rs compiled, by [`Source::key`].
+pub type Precompiled = fn(u64) -> Option<&'static [u8]>;
+
+/// A file that wraps a material's code, and macros to define for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stage {
+    pub file: &'static str,
+    pub defines: &'static [&'static str],
+}
+
+impl Stage {
+    pub const FORWARD_VERTEX: Self = Self::new("stages/forward.vert");
+    pub const FORWARD_FRAGMENT: Self = Self::new("stages/forward.frag");
+    pub const CASTER_VERTEX: Self = Self::new("stages/caster.vert");
+    pub const CASTER_FRAGMENT: Self = Self::new("stages/caster.frag");
+    pub const OVER_SPLATS: Self = Self::new("stages/over_splats.frag");
+    pub const BAKE_VERTEX: Self = Self::new("stages/bake.vert");
+    pub const BAKE_SHAPE: Self = Self::new("stages/bake_shape.frag");
+    pub const BAKE_LIGHT: Self = Self::new("stages/bake_light.frag");
+    const PROBE: Self = Self::new("stages/probe.vert");
+
+    const fn new(file: &'static str) -> Self {
+        Self { file, defines: &[] }
+    }
+}
+
+/// A material's file, and the user's other files that it includes, as they were when it was read.
+pub struct Files {
+    pub main: TextFile,
+    /// By the name of the file that asks for it, and the name that it asks for.
+    pub includes: HashMap<(String, String), TextFile>,
+}
+
+impl Files {
+    fn include(&self, from: &str, name: &str) -> Option<TextFile> {
+        self.includes.get(&(from.into(), name.into())).cloned().or_else(|| library::include(from, name))
+    }
+
+    /// Of `code`, which is from the main file, and of all that it includes.
+    fn names_in(&self, code: &str) -> Names {
+        let (mut all, mut seen) = (Names::default(), Vec::new());
+        let mut waiting = vec![TextFile { name: self.main.name.clone(), text: code.into() }];
+        while let Some(file) = waiting.pop() {
+            let names = Names::of(&file.text);
+            for included in names.includes.iter().filter_map(|name| self.include(&file.name, name)) {
+                if !seen.contains(&included.name) {
+                    seen.push(included.name.clone());
+                    waiting.push(included);
+                }
+            }
+            all.add(names);
+        }
+        all
+    }
+}
+
+/// All that a pass's SPIR-V is made from.
+pub struct Source {
+    files: Arc<Files>,
+    /// Keywords and the like, which even Goldvale's own includes see.
+    macros: String,
+    declarations: String,
+    code: String,
+    pass_line: usize,
+    reads_more_uvs: bool,
+}
+
+impl Source {
+    pub fn new(files: &Arc<Files>, header: &Header, pass: &PassBlock, keywords: &[String]) -> Self {
+        let code = header.code_of(&files.main, &without_comments(&files.main.text), pass);
+        let names = files.names_in(&code);
+        let more_uvs = ["uv1", "uv2", "uv3", "texcoord1", "texcoord2", "texcoord3"];
+        let reads_more_uvs = more_uvs.iter().any(|&name| names.mentioned.contains(name));
+        let pass_macro = match pass.light_mode {
+            LightMode::ForwardBase => "UNITY_PASS_FORWARDBASE",
+            LightMode::ForwardAdd => "UNITY_PASS_FORWARDADD",
+            LightMode::ShadowCaster => "UNITY_PASS_SHADOWCASTER",
+        };
+        let defined =
+            keywords.iter().map(String::as_str).chain([pass_macro]).chain(reads_more_uvs.then_some("MORE_UVS"));
+        Self {
+            files: files.clone(),
+            macros: defined.map(|name| format!("#define {name} 1\n")).collect(),
+            declarations: declarations(header, &names) + &library::helpers_for(&names),
+            code,
+            pass_line: pass.line,
+            reads_more_uvs,
+        }
+    }
+
+    /// Passes with no code of their own can share one program.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (&self.macros, &self.code) == (&other.macros, &other.code)
+    }
+
+    /// Names a built-in shader's SPIR-V. Its includes are built in too, and so need no part in this.
+    pub fn key(&self, stage: Stage) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (&self.files.main.name, &self.macros, &self.code, stage).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn compile(&self, stage: Stage) -> Result<Vec<u8>> {
+        let generated = |name: &str, text: &String| Some(TextFile { name: name.into(), text: text.clone() });
+        let includes = |from: &str, name: &str| match name {
+            "material keywords" => generated("keywords (generated)", &self.macros),
+            "material properties" => generated("properties (generated)", &self.declarations),
+            "material code" => generated(&self.files.main.name, &self.code),
+            _ => self.files.include(from, name),
+        };
+        let wrapper = library::include("", stage.file).ok_or_else(|| miette!("glsl/{} is missing", stage.file))?;
+        let material = Some((&self.files.main, self.pass_line));
+        compile(
+            &wrapper,
+            &Options { optimize: stage.file == Stage::PROBE.file, defines: stage.defines, material },
+            &includes,
+        )
+    }
+
+    /// Blames the first line of this pass's code that holds `text`.
+    fn blame(&self, text: &str, error: Report) -> Report {
+        let index = without_comments(&self.code).lines().position(|line| line.contains(text));
+        self.files.main.locate_line(index.map_or(self.pass_line, |index| index + 1), &error)
+    }
+}
+
+pub struct Program {
+    pub source: Source,
+    pub traits: Traits,
+    /// Of the forward stages, by reflection.
+    pub descriptors: Vec<Descriptor>,
+    precompiled: Precompiled,
+    stages: Mutex<HashMap<Stage, Spirv>>,
+}
+
+impl Program {
+    /// Compiles the forward stages, which finds any mistake. The others wait until they are asked for.
+    pub fn new(source: Source, precompiled: Precompiled) -> Result<Self> {
+        let mut program =
+            Self { source, traits: Traits::UNKNOWN, descriptors: Vec::new(), precompiled, stages: Mutex::default() };
+        let reflect = |stage| Reflection::new(&program.spirv(stage)?);
+        let (fragment, vertex) = rayon::join(|| reflect(Stage::FORWARD_FRAGMENT), || reflect(Stage::FORWARD_VERTEX));
+        let (fragment, vertex) = (fragment?, vertex?);
+        if vertex.id_named("interpolated").map_or(0, |varyings| vertex.locations(varyings)) > MAX_VARYINGS {
+            let error = miette!("`v2f` may hold at most {MAX_VARYINGS} numbers or vectors");
+            return Err(program.source.blame("struct v2f", error));
+        }
+
+        let is_short =
+            [(&vertex, "vert"), (&fragment, "frag")].map(|(stage, name)| stage.inlined_size(name) <= LARGEST_ANALYSED);
+        let traits = match is_short {
+            [true, true] => Traits::infer(&reflect(Stage::PROBE)?),
+            [true, false] => {
+                Traits::infer(&reflect(Stage { defines: &["WITHOUT_FRAG"], ..Stage::PROBE })?).of_vert_alone()
+            }
+            [false, _] => Traits::UNKNOWN,
+        };
+        if !traits.sets_position() {
+            let error = miette!(help = "add `o.pos = UnityObjectToClipPos(v.vertex);`", "vert() never sets `pos`");
+            return Err(program.source.blame("vert(", error));
+        }
+        program.traits = traits.with_fragment(&fragment);
+        program.descriptors = fragment.descriptors();
+        for descriptor in vertex.descriptors() {
+            match program.descriptors.iter_mut().find(|known| known.name == descriptor.name) {
+                Some(known) => known.is_used |= descriptor.is_used,
+                None => program.descriptors.push(descriptor),
+            }
+        }
+        program.descriptors.sort_by_key(|descriptor| (descriptor.set, descriptor.binding));
+        Ok(program)
+    }
+
+    pub fn spirv(&self, stage: Stage) -> Result<Spirv> {
+        let stages = || self.stages.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(spirv) = stages().get(&stage) {
+            return Ok(spirv.clone());
+        }
+        let spirv = match (self.precompiled)(self.source.key(stage)) {
+            Some(spirv) => Cow::Borrowed(spirv),
+            None => Cow::Owned(self.source.compile(stage)?),
+        };
+        Ok(stages().entry(stage).or_insert(Arc::new(spirv)).clone())
+    }
+
+    /// Those that have been asked for so far.
+    pub fn compiled_stages(&self) -> Vec<(Stage, Spirv)> {
+        self.stages.lock().unwrap_or_else(PoisonError::into_inner).clone().into_iter().collect()
+    }
+
+    /// Whether the code can reach the texture or the buffer with this name.
+    pub fn uses(&self, descriptor: &str) -> bool {
+        self.descriptors.iter().any(|own| own.is_used && own.name == descriptor)
+    }
+
+    /// Whether its vertex stages take the second vertex buffer, with UV sets 1 to 3.
+    pub fn reads_more_uvs(&self) -> bool {
+        self.source.reads_more_uvs
+    }
+}

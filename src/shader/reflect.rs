@@ -1,0 +1,164 @@
+//! Reflection: what a SPIR-V module declares, and what its `main` can reach.
+
+use miette::{Result, miette};
+use rspirv::{
+    dr::{Function, Instruction, Module, Operand},
+    spirv::{Decoration, Op, StorageClass, Word},
+};
+use std::collections::{HashMap, HashSet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DescriptorKind {
+    UniformBuffer,
+    StorageBuffer,
+    SampledImage,
+    StorageImage,
+}
+
+/// A `layout(set = …, binding = …)` declaration.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Descriptor {
+    pub set: u32,
+    pub binding: u32,
+    /// A texture's own name, or a buffer's block name.
+    pub name: String,
+    pub kind: DescriptorKind,
+    /// Whether `main` can reach it.
+    pub is_used: bool,
+}
+
+pub struct Reflection {
+    pub module: Module,
+    /// Every id that an instruction reachable from `main` names.
+    reached: HashSet<Word>,
+    opcodes: HashSet<Op>,
+}
+
+fn instructions(function: &Function) -> impl Iterator<Item = &Instruction> {
+    let all = function.blocks.iter().flat_map(|block| &block.instructions);
+    all.filter(|instruction| instruction.class.opcode != Op::Line)
+}
+
+fn callee(instruction: &Instruction) -> Option<Word> {
+    instruction.operands.first()?.id_ref_any().filter(|_| instruction.class.opcode == Op::FunctionCall)
+}
+
+impl Reflection {
+    pub fn new(spirv: &[u8]) -> Result<Self> {
+        let module = rspirv::dr::load_bytes(spirv).map_err(|error| miette!("cannot read SPIR-V: {error}"))?;
+        let functions: HashMap<_, _> = module.functions.iter().map(|function| (function.def_id(), function)).collect();
+        let mut waiting: Vec<_> =
+            module.entry_points.iter().filter_map(|entry| entry.operands[1].id_ref_any()).collect();
+        let (mut reached, mut opcodes) = (HashSet::new(), HashSet::new());
+        while let Some(function) = waiting.pop().map(|id| functions[&Some(id)]) {
+            for instruction in instructions(function) {
+                waiting.extend(callee(instruction).filter(|id| !reached.contains(id)));
+                reached.extend(instruction.operands.iter().filter_map(Operand::id_ref_any));
+                opcodes.insert(instruction.class.opcode);
+            }
+        }
+        Ok(Self { module, reached, opcodes })
+    }
+
+    pub fn id_named(&self, name: &str) -> Option<Word> {
+        self.names().find(|&(_, own)| own == name).map(|(id, _)| id)
+    }
+
+    pub fn name_of(&self, id: Word) -> Option<&str> {
+        self.names().find(|&(own, name)| own == id && !name.is_empty()).map(|(_, name)| name)
+    }
+
+    fn names(&self) -> impl Iterator<Item = (Word, &str)> {
+        self.module.debug_names.iter().filter_map(|naming| match &naming.operands[..] {
+            [Operand::IdRef(id), Operand::LiteralString(name)] => Some((*id, name.as_str())),
+            _ => None,
+        })
+    }
+
+    /// The instruction that defines a type, a constant or a global variable.
+    pub fn global(&self, id: Word) -> Option<&Instruction> {
+        self.module.types_global_values.iter().find(|global| global.result_id == Some(id))
+    }
+
+    /// The number that follows `operands` in a decoration of `id`.
+    pub fn decoration(&self, id: Word, operands: &[Operand]) -> Option<u32> {
+        self.module.annotations.iter().find_map(|note| match note.operands.split_last()? {
+            (Operand::LiteralBit32(number), [target, rest @ ..])
+                if *target == Operand::IdRef(id) && rest == operands =>
+            {
+                Some(*number)
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether `main` can reach the global variable with this name.
+    pub fn uses(&self, name: &str) -> bool {
+        self.id_named(name).is_some_and(|id| self.reached.contains(&id))
+    }
+
+    pub fn discards(&self) -> bool {
+        [Op::Kill, Op::DemoteToHelperInvocation].iter().any(|op| self.opcodes.contains(op))
+    }
+
+    /// In order of set and binding.
+    pub fn descriptors(&self) -> Vec<Descriptor> {
+        let describe = |variable: &Instruction| {
+            let id = variable.result_id.filter(|_| variable.class.opcode == Op::Variable)?;
+            let set = self.decoration(id, &[Decoration::DescriptorSet.into()])?;
+            let content = self.global(self.global(variable.result_type?)?.operands[1].id_ref_any()?)?;
+            let (kind, named) = match (content.class.opcode, &variable.operands[0]) {
+                (Op::TypeSampledImage, _) => (DescriptorKind::SampledImage, id),
+                (Op::TypeImage, _) => (DescriptorKind::StorageImage, id),
+                (_, Operand::StorageClass(StorageClass::Uniform)) => {
+                    (DescriptorKind::UniformBuffer, content.result_id?)
+                }
+                _ => (DescriptorKind::StorageBuffer, content.result_id?),
+            };
+            let binding = self.decoration(id, &[Decoration::Binding.into()])?;
+            Some(Descriptor {
+                set,
+                binding,
+                name: self.name_of(named)?.into(),
+                kind,
+                is_used: self.reached.contains(&id),
+            })
+        };
+        let mut descriptors: Vec<_> = self.module.types_global_values.iter().filter_map(describe).collect();
+        descriptors.sort_by_key(|descriptor| (descriptor.set, descriptor.binding));
+        descriptors
+    }
+
+    /// How many locations a variable, or a value of a type, takes between two stages.
+    pub fn locations(&self, id: Word) -> u32 {
+        let Some(global) = self.global(id) else { return 0 };
+        let of = |operand: &Operand| operand.id_ref_any().map_or(0, |id| self.locations(id));
+        match (global.class.opcode, &global.operands[..]) {
+            (Op::Variable, _) => global.result_type.map_or(0, |pointer| self.locations(pointer)),
+            (Op::TypePointer | Op::TypeStruct, parts) => parts.iter().map(of).fold(0, u32::saturating_add),
+            (Op::TypeArray, [element, length]) => of(element).saturating_mul(of(length)),
+            // An array's length, or a matrix's columns.
+            (Op::Constant | Op::TypeMatrix, [.., Operand::LiteralBit32(count)]) => *count,
+            _ => 1,
+        }
+    }
+
+    /// How many instructions the GLSL function `name` would have with every call inlined.
+    pub fn inlined_size(&self, name: &str) -> u64 {
+        // A function's name is followed by its parameters' types.
+        let is_wanted = |&(_, own): &(Word, &str)| own.strip_prefix(name).is_some_and(|rest| rest.starts_with('('));
+        let mut sizes = HashMap::new();
+        self.names().filter(is_wanted).map(|(id, _)| self.size_of(id, &mut sizes)).max().unwrap_or(0)
+    }
+
+    fn size_of(&self, id: Word, sizes: &mut HashMap<Word, u64>) -> u64 {
+        if let Some(&size) = sizes.get(&id) {
+            return size;
+        }
+        let function = self.module.functions.iter().filter(|function| function.def_id() == Some(id));
+        let each = function.flat_map(instructions).map(|step| callee(step).map_or(1, |id| self.size_of(id, sizes)));
+        let size = each.fold(0, u64::saturating_add);
+        sizes.insert(id, size);
+        size
+    }
+}

@@ -14,6 +14,13 @@ pub struct Image {
     pub pixels: Vec<[u8; 4]>,
 }
 
+impl Image {
+    /// Whether any pixel is less than opaque.
+    pub fn has_alpha(&self) -> bool {
+        self.pixels.iter().any(|pixel| pixel[3] < u8::MAX)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {
     #[default]

@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 
 /// Starts as one triangle that faces +Z.
-struct Builder {
-    json: Value,
-    binary: Vec<u8>,
+pub struct Builder {
+    pub json: Value,
+    pub binary: Vec<u8>,
 }
 
 impl Builder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let json = json!({
             "asset": {"version": "2.0"}, "buffers": [{}], "bufferViews": [], "accessors": [],
             "meshes": [{"primitives": [{}]}], "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}], "scene": 0,
@@ -24,20 +24,20 @@ impl Builder {
         builder
     }
 
-    fn push(&mut self, list: &str, item: Value) -> usize {
+    pub fn push(&mut self, list: &str, item: Value) -> usize {
         let list = self.json[list].as_array_mut().unwrap();
         list.push(item);
         list.len() - 1
     }
 
-    fn view<T: Pod>(&mut self, data: &[T]) -> usize {
+    pub fn view<T: Pod>(&mut self, data: &[T]) -> usize {
         let view = json!({"buffer": 0, "byteOffset": self.binary.len(), "byteLength": size_of_val(data)});
         self.binary.extend(cast_slice::<T, u8>(data));
         self.binary.resize(self.binary.len().next_multiple_of(4), 0);
         self.push("bufferViews", view)
     }
 
-    fn accessor<T: Pod>(&mut self, data: &[T], kind: &str, component: u32) -> usize {
+    pub fn accessor<T: Pod>(&mut self, data: &[T], kind: &str, component: u32) -> usize {
         let view = self.view(data);
         self.push(
             "accessors",
@@ -45,23 +45,23 @@ impl Builder {
         )
     }
 
-    fn attribute<const N: usize>(&mut self, name: &str, data: &[[f32; N]])
+    pub fn attribute<const N: usize>(&mut self, name: &str, data: &[[f32; N]])
     where
         [f32; N]: Pod,
     {
         self.primitive()["attributes"][name] = self.accessor(data, &format!("VEC{N}"), 5126).into();
     }
 
-    fn indices(&mut self, indices: &[u16]) {
+    pub fn indices(&mut self, indices: &[u16]) {
         self.primitive()["indices"] = self.accessor(indices, "SCALAR", 5123).into();
     }
 
-    fn primitive(&mut self) -> &mut Value {
+    pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]
     }
 
     /// Texture 0 is one red pixel. Image 1 is missing, and unused.
-    fn material(&mut self, material: Value) {
+    pub fn material(&mut self, material: Value) {
         self.json["images"] = json!([{"bufferView": self.view(&one_pixel_png([255, 0, 0, 255]))}, {"uri": "gone.png"}]);
         self.json["samplers"] = json!([{"wrapS": 33071, "wrapT": 33648, "magFilter": 9728}]);
         self.json["textures"] = json!([{"source": 0, "sampler": 0}]);
@@ -69,7 +69,7 @@ impl Builder {
         self.primitive()["material"] = 0.into();
     }
 
-    fn glb(&self) -> Vec<u8> {
+    pub fn glb(&self) -> Vec<u8> {
         let mut text = self.json.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         let word = |number: usize| (number as u32).to_le_bytes();
@@ -77,11 +77,11 @@ impl Builder {
         [header.as_flattened(), &text, &word(self.binary.len()), b"BIN\0", &self.binary].concat()
     }
 
-    fn read(&self) -> miette::Result<ModelFile> {
+    pub fn read(&self) -> miette::Result<ModelFile> {
         read_model(&Folder::new().write("model.glb", self.glb())).inspect(assert_well_formed)
     }
 
-    fn mesh(&self) -> Arc<Mesh> {
+    pub fn mesh(&self) -> Arc<Mesh> {
         self.read().unwrap().parts.remove(0).mesh
     }
 }
@@ -247,7 +247,7 @@ fn faults_are_named() {
         change(&mut file);
         assert_refused(file.read(), &["model.glb", phrase]);
     };
-    refused("KHR_draco", |file| file.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]));
+    refused("KHR_texture_basisu", |file| file.json["extensionsRequired"] = json!(["KHR_texture_basisu"]));
     refused("glTF 1.0", |file| file.json = json!({"asset": {"version": "1.0"}, "meshes": {}}));
     refused("index 3 is out of range", |file| file.indices(&[0, 1, 3]));
     refused("past the end", |file| file.json["accessors"][0]["count"] = 1_000_000_000.into());
@@ -300,4 +300,128 @@ fn no_number_in_the_json_causes_a_panic() {
             _ = file.read();
         }
     }
+}
+
+#[test]
+fn a_node_morphs_its_mesh_by_its_own_weights() {
+    let mut file = Builder::new();
+    let shifts = file.accessor(&[[0f32; 3], [0.0; 3], [0.0, 4.0, 0.0]], "VEC3", 5126);
+    file.primitive()["targets"] = json!([{"POSITION": shifts}]);
+    file.json["meshes"][0]["weights"] = json!([0.25]);
+    file.json["nodes"] = json!([{"mesh": 0}, {"mesh": 0, "weights": [1]}, {"mesh": 0, "weights": [1]}]);
+    file.json["scenes"][0]["nodes"] = json!([0, 1, 2]);
+    let parts = file.read().unwrap().parts;
+    assert_eq!([0, 1].map(|part| areas(&parts[part].mesh)[0].z), [1.0, 2.5]);
+    assert!(Arc::ptr_eq(&parts[1].mesh, &parts[2].mesh));
+}
+
+#[test]
+fn any_integer_may_be_written_as_a_float() {
+    fn to_floats(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(to_floats),
+            Value::Object(items) => items.values_mut().for_each(to_floats),
+            Value::Number(number) => *value = number.as_f64().into(),
+            _ => {}
+        }
+    }
+    let mut file = textured(json!({"texCoord": 1}));
+    file.indices(&[0, 1, 2]);
+    to_floats(&mut file.json);
+    assert!(file.json.to_string().contains(r#""count":3.0"#));
+    let model = file.read().unwrap();
+    assert_eq!(areas(&model.parts[0].mesh), [Vec3::Z / 2.0]);
+    assert_eq!(model.materials[0].color_map.as_ref().unwrap().wrap, [Wrap::Clamp, Wrap::Mirror]);
+    file.json["accessors"][0]["count"] = 2.5.into();
+    assert_refused(file.read(), &["model.glb", "accessors[0].count"]);
+}
+
+#[test]
+fn instances_are_placed_inside_their_node_and_shared_by_its_primitives() {
+    let mut file = Builder::new();
+    let primitive = file.primitive().clone();
+    file.json["meshes"][0]["primitives"] = json!([primitive, primitive]);
+    let translations = file.accessor(&[[0f32; 3], [5.0, 0.0, 0.0]], "VEC3", 5126);
+    let scales = file.accessor(&[[1f32; 3], [3.0, 1.0, 1.0]], "VEC3", 5126);
+    let quarter_turn_about_z = [0, 0, 23170, 23170];
+    let rotations = file.accessor(&[[0i16, 0, 0, 32767], quarter_turn_about_z], "VEC4", 5122);
+    file.json["accessors"][rotations]["normalized"] = true.into();
+    let attributes = json!({"TRANSLATION": translations, "ROTATION": rotations, "SCALE": scales});
+    let extensions = json!({"EXT_mesh_gpu_instancing": {"attributes": attributes}});
+    file.json["nodes"][0] = json!({"mesh": 0, "translation": [1, 0, 7], "scale": [2, 2, 2], "extensions": extensions});
+    let parts = file.read().unwrap().parts;
+    let [first, second] = [0, 1].map(|part| parts[part].instances.clone().unwrap());
+    assert!(Arc::ptr_eq(&first, &second) && first.len() == 2);
+    // In the file, the corner (1, 0, 0) goes to (3, 0, 7) and to (11, 6, 7).
+    assert_near(first[0].transform_point3(Vec3::NEG_X), [-3.0, 0.0, 7.0]);
+    assert_near(first[1].transform_point3(Vec3::NEG_X), [-11.0, 6.0, 7.0]);
+
+    file.json["accessors"][scales]["count"] = 1.into();
+    assert_refused(file.read(), &["model.glb", "node 0", "differ in length"]);
+}
+
+#[test]
+fn every_texture_reaches_its_own_texel_whatever_its_set_and_transform() {
+    let mut random = fastrand::Rng::with_seed(11);
+    for _ in 0..300 {
+        let mut file = Builder::new();
+        let written = [(); 5].map(|()| [random.f32(), random.f32()]);
+        (0..5).for_each(|set| file.attribute(&format!("TEXCOORD_{set}"), &[written[set]; 3]));
+        let wanted = [(); 3].map(|()| {
+            let (set, rotation) = (random.usize(..5), *random.choice(&[0.0, 0.0, 0.5, 2f32]).unwrap());
+            let [scale, offset] =
+                [(); 2].map(|()| [(); 2].map(|()| *random.choice(&[1.0, 0.0, -2.0, 0.5f32]).unwrap()));
+            let transform = json!({"scale": scale, "offset": offset, "rotation": rotation});
+            let (u, v) = (written[set][0] * scale[0], written[set][1] * scale[1]);
+            let (sine, cosine) = rotation.sin_cos();
+            let texel = [cosine * u + sine * v + offset[0], 1.0 - (cosine * v - sine * u + offset[1])];
+            (json!({"index": 0, "texCoord": set, "extensions": {"KHR_texture_transform": transform}}), texel)
+        });
+        file.material(json!({
+            "pbrMetallicRoughness": {"baseColorTexture": wanted[0].0}, "normalTexture": wanted[1].0,
+            "emissiveTexture": wanted[2].0, "emissiveFactor": [1, 1, 1],
+        }));
+        let model = file.read().unwrap();
+        let (material, mesh) = (&model.materials[0], &model.parts[0].mesh);
+        let sets = [&mesh.uvs, &mesh.more_uvs[0], &mesh.more_uvs[1], &mesh.more_uvs[2]];
+        let maps = [&material.color_map, &material.normal_map, &material.emission_map];
+        for (slot, set) in [0, material.normal_uv_set, material.emission_uv_set].into_iter().enumerate() {
+            let map = maps[slot].as_ref().unwrap();
+            assert_near(sets[set][0] * map.tiling + map.offset, wanted[slot].1);
+        }
+    }
+}
+
+#[test]
+fn tangents_follow_the_set_of_the_normal_map() {
+    let mut file = Builder::new();
+    file.attribute("TEXCOORD_0", &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]);
+    file.attribute("TEXCOORD_1", &[[0.0, 0.0], [0.0, 1.0], [1.0, 0.0]]);
+    let base = json!({"baseColorTexture": {"index": 0}});
+    file.material(json!({"pbrMetallicRoughness": base, "normalTexture": {"index": 0, "texCoord": 1}}));
+    let mesh = file.mesh();
+    assert_near(mesh.tangents[0].truncate(), [0.0, 1.0, 0.0]);
+    assert_eq!(corners(&mesh, &mesh.uvs)[2], glam::Vec2::ONE);
+    assert_eq!(corners(&mesh, &mesh.more_uvs[0])[2], glam::Vec2::ZERO);
+}
+
+#[test]
+fn emission_is_scaled_in_linear_light_and_goes_out_with_its_map() {
+    let mut file = Builder::new();
+    let extensions = json!({"KHR_materials_emissive_strength": {"emissiveStrength": 4}});
+    file.material(
+        json!({"emissiveFactor": [0.25, 0.0535, 0], "emissiveTexture": {"index": 0}, "extensions": extensions}),
+    );
+    assert_near(file.read().unwrap().materials[0].emission, [1.0, 0.5, 0.0]);
+    file.json["textures"][0]["source"] = 1.into();
+    assert_eq!(file.read().unwrap().materials[0].emission, Vec3::ZERO);
+}
+
+#[test]
+fn a_webp_image_wins_over_its_fallback() {
+    let mut file = textured(json!({}));
+    let webp = file.view(&encode(RgbaImage::from_pixel(1, 1, [0, 255, 0, 255].into()), ImageFormat::WebP));
+    file.json["textures"][0]["extensions"] = json!({"EXT_texture_webp": {"source": 2}});
+    file.push("images", json!({"bufferView": webp}));
+    assert_eq!(file.read().unwrap().materials[0].color_map.as_ref().unwrap().image.pixels, [[0, 255, 0, 255]]);
 }

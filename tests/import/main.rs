@@ -1,8 +1,10 @@
 //! The importers, on small files that the tests write themselves.
 
+mod compression;
 mod gltf;
 mod images;
 mod obj;
+mod paths;
 mod placements;
 mod samples;
 mod tangents;

@@ -1,7 +1,7 @@
 use crate::*;
 use goldvale::scene::{
     image::Wrap,
-    import::{Alpha, read_model},
+    import::{Alpha, ModelMaterial, read_model},
 };
 use std::f32::consts::TAU;
 
@@ -103,5 +103,91 @@ fn damaged_files_never_panic() {
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..1000 {
         _ = read(corrupt(text.as_bytes(), b"01239-e/ \n\\#\xff", &mut random));
+    }
+}
+
+/// The material that `definition` gives a triangle, among the files of `folder`.
+fn material(folder: &Folder, definition: &str) -> ModelMaterial {
+    folder.write("model.mtl", format!("newmtl m\n{definition}"));
+    let mut model =
+        read_model(&folder.write("model.obj", format!("mtllib model.mtl\nusemtl m\n{TRIANGLE}f 1 2 3"))).unwrap();
+    assert!(model.notes.is_empty(), "{:?}", model.notes);
+    model.materials.remove(0)
+}
+
+#[test]
+fn options_may_stand_on_either_side_of_a_name() {
+    let folder = Folder::new();
+    folder.write("2 - old wall.png", one_pixel_png([9; 4]));
+    for line in [
+        "-s 2 3 1 -clamp on -bm 4 2 - old wall.png",
+        "2 - old wall.png -bm 4 -clamp on -s 2 3",
+        "-clamp on \"2 - old wall.png\"  -s 2 3 1\t-blendu off -bm 4",
+    ] {
+        let material = material(&folder, &format!("norm {line}"));
+        let map = material.normal_map.unwrap();
+        assert_eq!((map.tiling.into(), map.wrap, material.normal_scale), ([2.0, 3.0], [Wrap::Clamp; 2], 4.0), "{line}");
+    }
+}
+
+#[test]
+fn an_opacity_map_cuts_or_blends_by_its_alpha_or_its_brightness() {
+    let folder = Folder::new();
+    for (pixels, options, opacities, alpha) in [
+        ([[0, 0, 0, 255], [255; 4]], "", [0, 255], Alpha::Cutoff(0.5)),
+        ([[255, 255, 255, 0], [0, 0, 0, 255]], "", [0, 255], Alpha::Cutoff(0.5)),
+        ([[100, 100, 100, 255], [255; 4]], "", [100, 255], Alpha::Blend),
+        ([[0, 70, 0, 255], [255, 90, 0, 255]], "-imfchan g", [70, 90], Alpha::Blend),
+    ] {
+        folder.write("mask.png", encode(RgbaImage::from_raw(2, 1, pixels.concat()).unwrap(), ImageFormat::Png));
+        let material = material(&folder, &format!("map_d {options} mask.png"));
+        assert_eq!(material.alpha, alpha);
+        assert_eq!(material.opacity_map.unwrap().image.pixels, opacities.map(|opacity| [255, 255, 255, opacity]));
+    }
+}
+
+#[test]
+fn emission_carries_over() {
+    let folder = Folder::new();
+    folder.write("glow.png", one_pixel_png([9; 4]));
+    assert_near(material(&folder, "Ke 1 0.5 0").emission, [1.0, 0.5, 0.0]);
+    let mapped = material(&folder, "Ke 0 0 0\nmap_Ke glow.png");
+    assert!(mapped.emission == Vec3::ONE && mapped.emission_map.is_some());
+}
+
+#[test]
+fn names_in_any_code_page_keep_their_own_material() {
+    let mut random = fastrand::Rng::with_seed(12);
+    // A double-byte letter may end in any of these.
+    let mut letter = |_| [random.u8(0x81..0xff), *random.choice(b"\\a\x85\xa0\xbe\xfe").unwrap()];
+    let names: std::collections::BTreeSet<Vec<u8>> = (0..200).map(|_| [0, 1].map(&mut letter).concat()).collect();
+    let (mut obj, mut library) = (format!("mtllib model.mtl\n{TRIANGLE}").into_bytes(), Vec::new());
+    for (number, name) in names.iter().enumerate() {
+        library.extend([b"newmtl ", &name[..], format!("\nKd {number} 0 0\n").as_bytes()].concat());
+        obj.extend([b"usemtl ", &name[..], b"\nf 1 2 3\n"].concat());
+    }
+    let folder = Folder::new();
+    folder.write("model.mtl", library);
+    let model = read_model(&folder.write("model.obj", obj)).unwrap();
+    assert!(model.parts.iter().map(|part| model.materials[part.material].color.x as usize).eq(0..names.len()));
+}
+
+#[test]
+fn map_coordinates_keep_their_millimetres() {
+    let written =
+        [[612345.678, 20.5, 45400000.123], [612346.001, 20.5, 45400000.123], [612345.678, 21.0, 45400000.456]];
+    let vertices: String = written.iter().map(|[x, y, z]| format!("v {x} {y} {z}\n")).collect();
+    let part = read(format!("{vertices}f 1 3 2")).unwrap().parts.remove(0);
+    for (position, [x, y, z]) in corners(&part.mesh, &part.mesh.positions).into_iter().zip(written) {
+        let placed = part.mesh_to_model.as_dmat4().transform_point3(position.into());
+        assert!(placed.distance(glam::dvec3(-x, y, z)) < 1e-5 && position.y == y as f32, "{placed}");
+    }
+}
+
+#[test]
+fn winding_that_contradicts_the_normals_is_noticed() {
+    for (normal, is_stray) in [("0 0 1", false), ("0 0 -1", true)] {
+        let model = read(format!("{TRIANGLE}vn {normal}\nf 1//1 2//1 3//1")).unwrap();
+        assert_eq!(model.materials[0].has_stray_winding, is_stray);
     }
 }

@@ -3,26 +3,26 @@
 mod corners;
 mod gltf;
 mod image;
+mod material;
 mod normals;
 mod obj;
+mod paths;
 mod placements;
 mod tangents;
 
 pub use self::{
-    image::{IMAGE_EXTENSIONS, read_image},
+    image::{Content, IMAGE_EXTENSIONS, read_image, read_image_of},
+    material::{Alpha, ModelMaterial},
     placements::read_placements,
     tangents::with_tangents,
 };
 
-use super::{
-    image::Texture,
-    mesh::{MAX_TRIANGLES, Mesh},
-};
+use super::mesh::{MAX_TRIANGLES, Mesh};
 use crate::{
     file::FilePath,
     text::{TextFile, within},
 };
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3};
 use miette::{Result, bail, ensure};
 use std::{collections::HashSet, sync::Arc};
 
@@ -52,27 +52,6 @@ pub struct ModelPart {
     pub material: usize,
 }
 
-#[derive(Clone, Debug)]
-pub struct ModelMaterial {
-    /// Unique within the file.
-    pub name: String,
-    /// As a colour is written in a scene file, so not linear.
-    pub color: Vec4,
-    pub color_map: Option<Texture>,
-    pub normal_map: Option<Texture>,
-    pub normal_scale: f32,
-    pub alpha: Alpha,
-    pub two_sided: bool,
-    pub unlit: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alpha {
-    Opaque,
-    Cutoff(f32),
-    Blend,
-}
-
 pub fn read_model(file: &FilePath) -> Result<ModelFile> {
     let mut model = match file.extension().as_str() {
         "gltf" | "glb" => gltf::read(file)?,
@@ -96,22 +75,6 @@ pub fn read_model(file: &FilePath) -> Result<ModelFile> {
     Ok(model)
 }
 
-impl ModelMaterial {
-    /// Light grey, so that shading shows against a bright sky.
-    fn plain(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            color: Vec4::new(0.8, 0.8, 0.8, 1.0),
-            color_map: None,
-            normal_map: None,
-            normal_scale: 1.0,
-            alpha: Alpha::Opaque,
-            two_sided: false,
-            unlit: false,
-        }
-    }
-}
-
 fn remove_repeats<T: Clone + Eq + std::hash::Hash>(list: &mut Vec<T>) {
     let mut seen = HashSet::new();
     list.retain(|item| seen.insert(item.clone()));
@@ -127,12 +90,11 @@ fn check_triangle_count(count: usize) -> Result<()> {
 }
 
 /// Text whose lines end in LF or CR LF, even if an old Mac program ended them in CR.
-fn read_lines(file: &FilePath) -> Result<TextFile> {
-    let mut source = file.read_text()?;
+fn with_line_feeds(mut source: TextFile) -> TextFile {
     if !source.text.contains('\n') {
         source.text = source.text.replace('\r', "\n");
     }
-    Ok(source)
+    source
 }
 
 /// Enough of `text` to recognise it in a message.

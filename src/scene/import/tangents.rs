@@ -32,6 +32,18 @@ pub fn with_tangents(mesh: &Mesh) -> Mesh {
     Mesh { tangents, ..mesh }
 }
 
+/// The same along UV set 1, 2 or 3, if the mesh has that.
+pub fn with_tangents_along(set: usize, mut mesh: Mesh) -> Mesh {
+    if mesh.more_uvs[set - 1].is_empty() {
+        return mesh;
+    }
+    let swap_sets = |mesh: &mut Mesh| std::mem::swap(&mut mesh.uvs, &mut mesh.more_uvs[set - 1]);
+    swap_sets(&mut mesh);
+    mesh = with_tangents(&mesh);
+    swap_sets(&mut mesh);
+    mesh
+}
+
 fn any_tangent(normal: Vec3) -> Vec4 {
     normal.normalize_or(Vec3::Y).any_orthonormal_vector().extend(-1.0)
 }

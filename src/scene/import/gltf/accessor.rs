@@ -4,7 +4,7 @@ use super::document::{Document, look_up, slice, valid};
 use crate::scene::import::within;
 use gltf::json::{self, Index, accessor::ComponentType};
 use miette::{Result, ensure, miette};
-use std::ops::RangeInclusive;
+use std::{borrow::Cow, ops::RangeInclusive};
 
 pub struct Accessor<'a> {
     pub count: usize,
@@ -20,6 +20,21 @@ impl<'a> Accessor<'a> {
     pub fn open(document: &'a Document, index: Index<json::Accessor>, widths: RangeInclusive<usize>) -> Result<Self> {
         let accessor = look_up(&document.root.accessors, index, "accessor")?;
         Self::check(document, accessor, widths).map_err(|error| within(format!("accessor {index}"), error))
+    }
+
+    /// Over numbers that were unpacked from elsewhere.
+    pub fn of_floats(numbers: &[f32], components: usize) -> Self {
+        Self::owning(numbers.iter().map(|number| number.to_le_bytes()).collect(), ComponentType::F32, components)
+    }
+
+    pub fn of_integers(numbers: &[u32]) -> Self {
+        Self::owning(numbers.iter().map(|number| number.to_le_bytes()).collect(), ComponentType::U32, 1)
+    }
+
+    fn owning(numbers: Vec<[u8; 4]>, component_type: ComponentType, components: usize) -> Self {
+        let count = numbers.len() / components;
+        let dense = Elements { bytes: numbers.into_flattened().into(), stride: 4 * components, component_type };
+        Self { count, components, normalized: false, dense: Some(dense), sparse: None }
     }
 
     fn check(document: &'a Document, accessor: &json::Accessor, widths: RangeInclusive<usize>) -> Result<Self> {
@@ -84,7 +99,7 @@ fn normalize(number: f32, component_type: ComponentType) -> f32 {
 }
 
 struct Elements<'a> {
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     stride: usize,
     component_type: ComponentType,
 }
@@ -106,7 +121,7 @@ impl<'a> Elements<'a> {
             count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride as u64).saturating_add(size as u64));
         let bytes = slice(document.view_bytes(view)?, offset, length)
             .ok_or_else(|| miette!("its {count} elements run past the end of buffer view {view}"))?;
-        Ok(Self { bytes, stride, component_type })
+        Ok(Self { bytes: bytes.into(), stride, component_type })
     }
 
     /// An `f64` holds every component type exactly.

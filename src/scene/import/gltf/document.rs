@@ -1,89 +1,44 @@
-//! The JSON of a glTF or GLB file, and the bytes that it refers to.
-//!
-//! Only the `gltf` crate's plain data types are used: its readers trust offsets and counts, and panic on wrong ones.
+//! A glTF or GLB file, and the bytes that it refers to.
 
-use crate::{file::FilePath, scene::import::within};
+use super::{meshopt::Packing, root::Root};
+use crate::{
+    file::FilePath,
+    scene::import::{
+        paths::{Finder, escape_invalid},
+        within,
+    },
+};
 use gltf::json::{self, Index, validation::Checked};
 use miette::{Result, bail, ensure, miette};
-use serde::{Deserialize, de::DeserializeOwned};
-use std::{borrow::Cow, cell::OnceCell};
-
-const SUPPORTED_EXTENSIONS: [&str; 5] = [
-    "EXT_mesh_gpu_instancing",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-];
-
-/// Read first, since another version or an unknown extension may change the shape of everything else.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Requirements {
-    asset: json::Asset,
-    #[serde(default)]
-    extensions_required: Vec<String>,
-}
-
-/// Leaves out animations and cameras, so that nothing in them can stop a model from loading.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Root {
-    pub accessors: Vec<json::Accessor>,
-    buffers: Vec<json::Buffer>,
-    pub buffer_views: Vec<json::buffer::View>,
-    extensions_used: Vec<String>,
-    pub images: Vec<json::Image>,
-    pub materials: Vec<json::Material>,
-    pub meshes: Vec<json::Mesh>,
-    pub nodes: Vec<json::Node>,
-    pub samplers: Vec<json::texture::Sampler>,
-    pub scene: Option<Index<Scene>>,
-    pub scenes: Vec<Scene>,
-    pub skins: Vec<json::Skin>,
-    pub textures: Vec<json::Texture>,
-}
-
-#[derive(Deserialize)]
-pub struct Scene {
-    #[serde(default)]
-    pub nodes: Vec<Index<json::Node>>,
-}
+use std::{
+    borrow::Cow,
+    cell::{OnceCell, RefCell},
+};
 
 pub struct Document<'a> {
     pub file: &'a FilePath,
     pub root: Root,
+    pub finder: RefCell<Finder>,
     binary_chunk: Option<Cow<'a, [u8]>>,
     /// Each is read when it is first needed.
-    buffers: Vec<OnceCell<Resource>>,
+    buffers: Vec<OnceCell<Buffer>>,
+    /// The same for each buffer view that is packed.
+    unpacked_views: Vec<OnceCell<Vec<u8>>>,
 }
 
-/// What a URI refers to.
-pub struct Resource {
-    pub bytes: Cow<'static, [u8]>,
+struct Buffer {
+    bytes: Cow<'static, [u8]>,
     /// `None` if the bytes were in the URI itself.
-    pub file: Option<FilePath>,
+    file: Option<FilePath>,
 }
 
 impl<'a> Document<'a> {
     pub fn parse(file: &'a FilePath, bytes: &'a [u8]) -> Result<Self> {
         let (json, binary_chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
-        let json = encoding_rs::UTF_8.decode(&json).0;
-        let Requirements { asset, extensions_required } = parse_json(&json)?;
-        ensure!(asset.version.starts_with('2'), help = "export glTF 2.0", "this is glTF {}", asset.version);
-        let lacking: Vec<&str> = unsupported(&extensions_required).collect();
-        ensure!(
-            lacking.is_empty(),
-            help = "export it again without that extension; in Blender, turn compression off",
-            "the model requires {}, which Goldvale does not support",
-            lacking.join(" and ")
-        );
-        let root: Root = parse_json(&json)?;
-        Ok(Self { file, binary_chunk, buffers: root.buffers.iter().map(|_| OnceCell::new()).collect(), root })
-    }
-
-    pub fn ignored_extensions(&self) -> impl Iterator<Item = &str> {
-        unsupported(&self.root.extensions_used)
+        let root = Root::parse(&json)?;
+        let buffers = root.buffers.iter().map(|_| OnceCell::new()).collect();
+        let unpacked_views = root.buffer_views.iter().map(|_| OnceCell::new()).collect();
+        Ok(Self { file, root, finder: RefCell::default(), binary_chunk, buffers, unpacked_views })
     }
 
     pub fn buffer_files(&self) -> impl Iterator<Item = FilePath> {
@@ -92,36 +47,54 @@ impl<'a> Document<'a> {
 
     pub fn view_bytes(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
         let view = look_up(&self.root.buffer_views, index, "buffer view")?;
-        let buffer =
-            self.buffer_bytes(view.buffer).map_err(|error| within(format!("buffer {}", view.buffer), error))?;
-        slice(buffer, view.byte_offset.unwrap_or_default().0, view.byte_length.0).ok_or_else(|| {
-            miette!("buffer view {index} runs past the end of buffer {}, which has {} bytes", view.buffer, buffer.len())
-        })
+        let in_view = |error| within(format!("buffer view {index}"), error);
+        let Some(packing) = Packing::of(view).map_err(in_view)? else {
+            let offset = view.byte_offset.unwrap_or_default().0;
+            return self.buffer_range(view.buffer, offset, view.byte_length.0).map_err(in_view);
+        };
+        let unpack = || packing.unpack(self.buffer_range(packing.buffer, packing.byte_offset, packing.byte_length)?);
+        Ok(get_or_try(&self.unpacked_views[index.value()], unpack).map_err(in_view)?)
+    }
+
+    fn buffer_range(&self, index: Index<json::Buffer>, offset: u64, length: u64) -> Result<&[u8]> {
+        let bytes = self.buffer_bytes(index).map_err(|error| within(format!("buffer {index}"), error))?;
+        slice(bytes, offset, length)
+            .ok_or_else(|| miette!("it runs past the end of buffer {index}, which has {} bytes", bytes.len()))
     }
 
     fn buffer_bytes(&self, index: Index<json::Buffer>) -> Result<&[u8]> {
         let Some(uri) = &look_up(&self.root.buffers, index, "buffer")?.uri else {
             return self.binary_chunk.as_deref().ok_or_else(|| miette!("it has neither a URI nor a binary chunk"));
         };
-        let cell = &self.buffers[index.value()];
-        if let Some(resource) = cell.get() {
-            return Ok(&resource.bytes);
+        Ok(&get_or_try(&self.buffers[index.value()], || self.read_buffer(uri))?.bytes)
+    }
+
+    fn read_buffer(&self, uri: &str) -> Result<Buffer> {
+        if let Some(bytes) = embedded_bytes(uri) {
+            return Ok(Buffer { bytes: bytes?.into(), file: None });
         }
-        let resource = read_uri(self.file, uri)?;
-        Ok(&cell.get_or_init(|| resource).bytes)
+        let file = self.finder.borrow_mut().find(self.file, &path_of(uri))?;
+        let help = "keep the model together with the files that it names, or export GLB, which holds them all";
+        let bytes = file.read().map_err(|error| miette!(help = help, "{error}"))?;
+        Ok(Buffer { bytes, file: Some(file) })
     }
 }
 
-pub fn read_uri(model_file: &FilePath, uri: &str) -> Result<Resource> {
-    if let Ok(url) = data_url::DataUrl::process(uri) {
-        let (bytes, _) = url.decode_to_vec().map_err(|error| miette!("the embedded data is damaged: {error}"))?;
-        return Ok(Resource { bytes: bytes.into(), file: None });
+fn get_or_try<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
     }
-    let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    let file = model_file.sibling(&path)?;
-    let help = "keep the model together with the files that it names, or export GLB, which holds them all";
-    let bytes = file.read().map_err(|error| miette!(help = help, "{error}"))?;
-    Ok(Resource { bytes, file: Some(file) })
+}
+
+/// `None` if `uri` names a file.
+pub fn embedded_bytes(uri: &str) -> Option<Result<Vec<u8>>> {
+    let decoded = data_url::DataUrl::process(uri).ok()?.decode_to_vec();
+    Some(decoded.map(|(bytes, _)| bytes).map_err(|error| miette!("the embedded data is damaged: {error}")))
+}
+
+pub fn path_of(uri: &str) -> String {
+    escape_invalid(&percent_encoding::percent_decode_str(uri).collect::<Vec<_>>())
 }
 
 pub fn look_up<'a, T>(list: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T> {
@@ -137,16 +110,6 @@ pub fn valid<T>(value: Checked<T>, kind: &str) -> Result<T> {
 
 pub fn slice(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
     bytes.get(offset.try_into().ok()?..)?.get(..length.try_into().ok()?)
-}
-
-fn unsupported(extensions: &[String]) -> impl Iterator<Item = &str> {
-    extensions.iter().map(String::as_str).filter(|name| !SUPPORTED_EXTENSIONS.contains(name))
-}
-
-fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    // Some exporters pad the JSON of a GLB with zeros instead of spaces.
-    serde_json::from_str(text.trim_end_matches('\0'))
-        .map_err(|error| miette!(help = "export the model again", "this is not valid glTF: {error}"))
 }
 
 type GlbChunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);

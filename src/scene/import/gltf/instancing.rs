@@ -1,6 +1,6 @@
 //! `EXT_mesh_gpu_instancing`: one node that places its mesh many times.
 
-use super::{accessor::Accessor, document::Document};
+use super::{accessor::Accessor, document::Document, root::Node};
 use crate::scene::import::MIRROR_X;
 use glam::{Mat4, Quat, Vec3, Vec4};
 use gltf::json::{self, Index};
@@ -8,8 +8,6 @@ use miette::{IntoDiagnostic, Result, ensure};
 use rayon::prelude::*;
 use serde::Deserialize;
 use std::sync::Arc;
-
-const EXTENSION: &str = "EXT_mesh_gpu_instancing";
 
 const MAX_INSTANCES: usize = 20_000_000;
 
@@ -29,11 +27,11 @@ struct Attributes {
 /// Each instance's matrix from mesh to model, in our handedness as `node_to_model` is. Adds to `total` before allocating.
 pub fn read_instances(
     document: &Document,
-    node: &json::Node,
+    node: &Node,
     node_to_model: Mat4,
     total: &mut usize,
 ) -> Result<Option<Arc<[Mat4]>>> {
-    let Some(extension) = node.extensions.as_ref().and_then(|all| all.others.get(EXTENSION)) else { return Ok(None) };
+    let Some(extension) = node.extensions.get("EXT_mesh_gpu_instancing") else { return Ok(None) };
     let attributes = Instancing::deserialize(extension).into_diagnostic()?.attributes;
     let open = |index: Option<_>, width| index.map(|index| Accessor::open(document, index, width..=width)).transpose();
     let translations = open(attributes.translation, 3)?;

@@ -3,7 +3,8 @@
 use super::{
     accessor::Accessor,
     document::{Document, valid},
-    material::UvSource,
+    draco::DracoMesh,
+    uv_sets::{Mapping, UvSets},
 };
 use crate::scene::{
     color::linear_to_srgb,
@@ -14,7 +15,7 @@ use crate::scene::{
     },
     mesh::Mesh,
 };
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use gltf::json::{
     self, Index,
     mesh::{Mode, MorphTarget, Primitive, Semantic},
@@ -32,44 +33,35 @@ pub fn read_primitive(
     document: &Document,
     primitive: &Primitive,
     morph_weights: &[f32],
-    uv_source: UvSource,
+    uv_sets: &UvSets,
     triangle_total: &mut usize,
 ) -> Result<Option<Mesh>> {
-    let attribute = |semantic| primitive.attributes.get(&Checked::Valid(semantic)).copied();
     let mode = valid(primitive.mode, "primitive mode")?;
-    let (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan, Some(position_accessor)) =
-        (mode, attribute(Semantic::Positions))
-    else {
+    if !matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
         return Ok(None);
+    }
+    let attributes = Attributes { document, primitive, draco: DracoMesh::unpack(document, primitive)? };
+    let Some(positions) = attributes.open(Semantic::Positions, 3..=3)? else { return Ok(None) };
+    let (mode, indices) = match &attributes.draco {
+        Some(draco) => (Mode::Triangles, Some(draco.indices())),
+        None => (mode, primitive.indices.map(|indices| Accessor::open(document, indices, 1..=1)).transpose()?),
     };
-    let positions = Accessor::open(document, position_accessor, 3..=3)?;
-    let indices = primitive.indices.map(|indices| Accessor::open(document, indices, 1..=1)).transpose()?;
     let corners = read_corners(mode, indices.as_ref(), &positions, triangle_total)?;
     // Primitives often share one long vertex list, so each reads only the vertices that it uses.
     let Welded { distinct: used, indices } = weld_indices(&corners);
-    let vertices = Vertices { document, primitive, morph_weights, used, count: positions.count };
+    let vertices = Vertices { attributes, morph_weights, used, count: positions.count };
 
-    let positions = vertices.morphed(Some(position_accessor), |target| target.positions)?;
+    let positions = vertices.morphed(Semantic::Positions, |target| target.positions)?;
     ensure!(positions.iter().all(|position| position.is_finite()), "a position is infinite or not a number");
-    let normals = vertices.morphed(attribute(Semantic::Normals), |target| target.normals)?;
-    let read_uvs = |set: u32, transform: Affine2| {
-        vertices.read(attribute(Semantic::TexCoords(set)), 2..=2, |uv, _| {
-            let uv = transform.transform_point2(Vec2::new(uv.x, uv.y));
-            if uv.is_finite() { Vec2::new(uv.x, 1.0 - uv.y) } else { Vec2::ZERO }
-        })
-    };
-    let mut uvs = read_uvs(uv_source.set, uv_source.baked)?;
-    let mut more_uvs: [Vec<Vec2>; 3] = Default::default();
-    for (set, uvs) in (1..).zip(&mut more_uvs) {
-        *uvs = read_uvs(set, Affine2::IDENTITY)?;
-    }
+    let normals = vertices.morphed(Semantic::Normals, |target| target.normals)?;
+    let [mut uvs, more_uvs @ ..] = vertices.uvs(uv_sets)?;
     uvs.resize(positions.len(), Vec2::ZERO);
-    let colors = vertices.read(attribute(Semantic::Colors(0)), 3..=4, |color, components| {
+    let colors = vertices.read(Semantic::Colors(0), 3..=4, |color, components| {
         let color = color.map(|channel| if channel.is_finite() { channel.max(0.0) } else { 1.0 });
         linear_to_srgb(color.truncate()).extend(if components == 4 { color.w } else { 1.0 })
     })?;
     // A mirror reverses cross products, so w changes sign to keep the bitangent pointing up the picture.
-    let mut tangents = vertices.read(attribute(Semantic::Tangents), 4..=4, |tangent, _| {
+    let mut tangents = vertices.read(Semantic::Tangents, 4..=4, |tangent, _| {
         (tangent.truncate() * MIRROR_X).normalize_or_zero().extend(if tangent.w < 0.0 { 1.0 } else { -1.0 })
     })?;
     if normals.is_empty() || tangents.iter().any(|tangent| tangent.truncate() == Vec3::ZERO) {
@@ -110,9 +102,27 @@ fn read_corners(mode: Mode, indices: Option<&Accessor>, positions: &Accessor, to
     Ok(corners)
 }
 
-struct Vertices<'a> {
+/// A primitive's attributes, whether Draco packed them or not.
+struct Attributes<'a> {
     document: &'a Document<'a>,
     primitive: &'a Primitive,
+    draco: Option<DracoMesh>,
+}
+
+impl<'a> Attributes<'a> {
+    fn open(&self, semantic: Semantic, widths: RangeInclusive<usize>) -> Result<Option<Accessor<'a>>> {
+        let Some(&index) = self.primitive.attributes.get(&Checked::Valid(semantic.clone())) else { return Ok(None) };
+        if let Some(draco) = &self.draco
+            && let Some(unpacked) = draco.attribute(self.document, &semantic, index, widths.clone())?
+        {
+            return Ok(Some(unpacked));
+        }
+        Accessor::open(self.document, index, widths).map(Some)
+    }
+}
+
+struct Vertices<'a> {
+    attributes: Attributes<'a>,
     morph_weights: &'a [f32],
     used: Vec<u32>,
     count: usize,
@@ -122,33 +132,50 @@ impl Vertices<'_> {
     /// Empty if there is no such attribute. `convert` also gets the number of components.
     fn read<T: Send>(
         &self,
-        attribute: Option<Index<json::Accessor>>,
+        semantic: Semantic,
         widths: RangeInclusive<usize>,
         convert: impl Fn(Vec4, usize) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let Some(index) = attribute else { return Ok(Vec::new()) };
-        let accessor = Accessor::open(self.document, index, widths)?;
-        ensure!(
-            accessor.count >= self.count,
-            "accessor {index} has {} elements for {} vertices",
-            accessor.count,
-            self.count
-        );
+        let name = semantic.to_string();
+        let Some(accessor) = self.attributes.open(semantic, widths)? else { return Ok(Vec::new()) };
+        self.gather(&name, &accessor, convert)
+    }
+
+    fn gather<T: Send>(
+        &self,
+        name: &str,
+        accessor: &Accessor,
+        convert: impl Fn(Vec4, usize) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        ensure!(accessor.count >= self.count, "{name} has {} elements for {} vertices", accessor.count, self.count);
         Ok(self.used.par_iter().map(|&vertex| convert(accessor.floats(vertex).into(), accessor.components)).collect())
     }
 
     /// Positions or normals, mirrored, in the shape that the morph weights give.
     fn morphed(
         &self,
-        attribute: Option<Index<json::Accessor>>,
+        semantic: Semantic,
         displacement: impl Fn(&MorphTarget) -> Option<Index<json::Accessor>>,
     ) -> Result<Vec<Vec3>> {
-        let read = |attribute| self.read(attribute, 3..=3, |vector, _| vector.truncate() * MIRROR_X);
-        let mut vectors = read(attribute)?;
-        let targets = self.primitive.targets.iter().flatten().zip(self.morph_weights);
-        for (target, &weight) in targets.filter(|(_, weight)| **weight != 0.0) {
-            vectors.iter_mut().zip(read(displacement(target))?).for_each(|(vector, shift)| *vector += shift * weight);
+        let mirror = |vector: Vec4, _| vector.truncate() * MIRROR_X;
+        let mut vectors = self.read(semantic, 3..=3, mirror)?;
+        let Attributes { document, primitive, .. } = self.attributes;
+        for (target, &weight) in primitive.targets.iter().flatten().zip(self.morph_weights) {
+            let Some(index) = displacement(target).filter(|_| weight != 0.0) else { continue };
+            let shifts = self.gather(&format!("accessor {index}"), &Accessor::open(document, index, 3..=3)?, mirror)?;
+            vectors.iter_mut().zip(shifts).for_each(|(vector, shift)| *vector += shift * weight);
         }
         Ok(vectors)
+    }
+
+    fn uvs(&self, sets: &UvSets) -> Result<[Vec<Vec2>; 4]> {
+        let mut all: [Vec<Vec2>; 4] = Default::default();
+        for (uvs, Mapping { set, transform }) in all.iter_mut().zip(sets.stored) {
+            *uvs = self.read(Semantic::TexCoords(set), 2..=2, |uv, _| {
+                let uv = transform.transform_point2(Vec2::new(uv.x, uv.y));
+                if uv.is_finite() { Vec2::new(uv.x, 1.0 - uv.y) } else { Vec2::ZERO }
+            })?;
+        }
+        Ok(all)
     }
 }

@@ -1,6 +1,8 @@
 //! Wavefront OBJ. Objects and groups are merged into one part for each material.
 
+mod map;
 mod mtl;
+mod opacity;
 mod polygon;
 mod statements;
 
@@ -20,6 +22,9 @@ use std::{collections::HashMap, sync::Arc};
 type Corner = [u32; 3];
 const ABSENT: u32 = u32::MAX;
 
+/// Beyond this, 32-bit floats are half a millimetre apart. At map coordinates they are half a metre apart.
+const FAR_AWAY: f64 = 4096.0;
+
 pub fn read(file: &FilePath) -> Result<ModelFile> {
     let mut obj = Obj { current_material: "default".into(), ..Default::default() };
     for_each_statement(file, |keyword, rest| obj.read_statement(keyword, rest))?;
@@ -27,7 +32,8 @@ pub fn read(file: &FilePath) -> Result<ModelFile> {
     model.notes.extend(obj.skipped.map(|kind| format!("{kind} are skipped")));
 
     // Normals are generated before the mesh is divided, so that they stay smooth where materials meet.
-    let whole = complete_normals(obj.mesh(), Shading::Smooth);
+    let origin = obj.origin();
+    let whole = complete_normals(obj.mesh(origin), Shading::Smooth);
     let mut names = Vec::new();
     let mut indices_by_material: Vec<Vec<u32>> = Vec::new();
     let mut material_places = HashMap::new();
@@ -43,15 +49,34 @@ pub fn read(file: &FilePath) -> Result<ModelFile> {
     for (material, indices) in indices_by_material.iter().enumerate() {
         let mesh =
             Mesh { name: format!("{file}: {}", names[material]), ..select_vertices(&whole, weld_indices(indices)) };
-        model.parts.push(ModelPart { mesh: Arc::new(mesh), mesh_to_model: Mat4::IDENTITY, instances: None, material });
+        model.parts.push(ModelPart {
+            mesh: Arc::new(mesh),
+            mesh_to_model: Mat4::from_translation(origin.as_vec3()),
+            instances: None,
+            material,
+        });
     }
     mtl::add_materials(file, &obj.libraries, &names, &mut model)?;
+    for part in &model.parts {
+        model.materials[part.material].has_stray_winding = has_stray_winding(&part.mesh);
+    }
     Ok(model)
+}
+
+/// Whether more than a few triangles face away from all of their normals.
+fn has_stray_winding(mesh: &Mesh) -> bool {
+    let triangles = mesh.indices.as_chunks::<3>().0;
+    let is_stray = |triangle: &&[u32; 3]| {
+        let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize]);
+        let facing = (b - a).cross(c - a);
+        triangle.iter().all(|&vertex| mesh.normals[vertex as usize].dot(facing) < 0.0)
+    };
+    100 * triangles.iter().filter(is_stray).count() > triangles.len()
 }
 
 #[derive(Default)]
 struct Obj {
-    positions: Vec<Vec3>,
+    positions: Vec<DVec3>,
     /// Ends at the last vertex that has a colour.
     colors: Vec<Option<Vec3>>,
     uvs: Vec<Vec2>,
@@ -78,17 +103,17 @@ impl Obj {
     fn read_statement(&mut self, keyword: &str, rest: &str) -> Result<()> {
         match keyword {
             "v" => {
-                let ([x, y, z, red, green, blue], count) = finite_numbers(rest, 3)?;
+                let ([x, y, z, red, green, blue], count) = finite_numbers::<f64, 6>(rest, 3)?;
                 if count == 6 {
                     self.colors.resize(self.positions.len(), None);
-                    self.colors.push(Some(Vec3::new(red, green, blue)));
+                    self.colors.push(Some(DVec3::new(red, green, blue).as_vec3()));
                 }
-                self.positions.push(Vec3::new(x, y, z) * MIRROR_X);
+                self.positions.push(DVec3::new(x, y, z) * MIRROR_X.as_dvec3());
             }
-            "vt" => {
-                self.uvs.push(Some(Vec2::from(numbers(rest, 1)?.0)).filter(|uv| uv.is_finite()).unwrap_or_default())
-            }
-            "vn" => self.normals.push(Vec3::from(numbers(rest, 3)?.0) * MIRROR_X),
+            "vt" => self
+                .uvs
+                .push(Some(Vec2::from_array(numbers(rest, 1)?.0)).filter(|uv| uv.is_finite()).unwrap_or_default()),
+            "vn" => self.normals.push(Vec3::from_array(numbers(rest, 3)?.0) * MIRROR_X),
             "f" => self.read_face(rest)?,
             "usemtl" if !rest.is_empty() => rest.clone_into(&mut self.current_material),
             "mtllib" => self.libraries.push(rest.into()),
@@ -108,7 +133,7 @@ impl Obj {
         for word in words(text) {
             let corner = parse_corner(word, lists)?;
             corners.push(corner);
-            outline.push(self.positions[corner[0] as usize].as_dvec3());
+            outline.push(self.positions[corner[0] as usize]);
         }
         ensure!(corners.len() >= 3, "this face has {} corners, and needs 3", corners.len());
         polygon::triangulate(outline, triangles);
@@ -122,8 +147,17 @@ impl Obj {
         Ok(())
     }
 
+    /// The point that positions are measured from. It leaves 0 only along an axis where the model lies far away.
+    fn origin(&self) -> DVec3 {
+        let used = self.corners.iter().map(|corner| self.positions[corner[0] as usize]);
+        let (low, high) = used.fold((DVec3::MAX, DVec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
+        let center = (0.5 * (low + high)).as_vec3().round().as_dvec3();
+        let is_far = center.abs().cmpgt((high - low).max(DVec3::splat(FAR_AWAY)));
+        DVec3::select(is_far, center, DVec3::ZERO)
+    }
+
     /// Absent normals are zero.
-    fn mesh(&self) -> Mesh {
+    fn mesh(&self, origin: DVec3) -> Mesh {
         fn gather<T: Copy + Default>(corners: &[Corner], field: usize, list: &[T]) -> Vec<T> {
             corners.iter().map(|corner| list.get(corner[field] as usize).copied().unwrap_or_default()).collect()
         }
@@ -134,7 +168,7 @@ impl Obj {
         let painted = if self.colors.is_empty() { &[] } else { distinct.as_slice() };
         Mesh {
             indices,
-            positions: gather(&distinct, 0, &self.positions),
+            positions: distinct.iter().map(|corner| (self.positions[corner[0] as usize] - origin).as_vec3()).collect(),
             uvs: gather(&distinct, 1, &self.uvs),
             normals: gather(&distinct, 2, &self.normals),
             colors: gather(painted, 0, &self.colors).into_iter().map(color).collect(),

@@ -2,23 +2,25 @@
 
 use crate::{
     file::FilePath,
-    scene::import::{excerpt, read_lines},
+    scene::import::{excerpt, paths::escape_invalid, with_line_feeds},
+    text::TextFile,
 };
 use miette::{Result, ensure, miette};
+use std::str::FromStr;
 
 /// Calls `handle` with each line's keyword and the rest of it, and points its errors at that line.
 pub fn for_each_statement(file: &FilePath, mut handle: impl FnMut(&str, &str) -> Result<()>) -> Result<()> {
-    let source = read_lines(file)?;
+    let source = with_line_feeds(read_keeping_names(file)?);
     let mut start = 0;
     let mut continued = String::new();
     for line in source.text.split_inclusive('\n') {
         let span = start..start + line.len();
         start = span.end;
-        let mut statement = line.trim();
+        let mut statement = line.trim_ascii();
         if statement.starts_with('#') {
             continue;
         }
-        if let Some(unfinished) = statement.strip_suffix('\\') {
+        if let Some(unfinished) = statement.strip_suffix('\\').filter(|_| !gives_a_name(statement)) {
             continued.extend([unfinished, " "]);
             continue;
         }
@@ -33,9 +35,24 @@ pub fn for_each_statement(file: &FilePath, mut handle: impl FnMut(&str, &str) ->
     Ok(())
 }
 
+/// Exporters write names in the machine's own code page, and the OBJ file's must still match the library's.
+fn read_keeping_names(file: &FilePath) -> Result<TextFile> {
+    let bytes = file.read()?;
+    let text = match encoding_rs::Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned(),
+        None => escape_invalid(&bytes),
+    };
+    Ok(TextFile { name: file.to_string(), text })
+}
+
+/// In GBK, Big5 and Shift JIS a name's last byte can be that of a backslash, which then does not continue the line.
+fn gives_a_name(statement: &str) -> bool {
+    ["usemtl", "newmtl", "g", "o"].contains(&split_word(statement).0)
+}
+
 /// The first word, and what follows it.
 pub fn split_word(text: &str) -> (&str, &str) {
-    text.split_once([' ', '\t']).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+    text.split_once([' ', '\t']).map_or((text, ""), |(word, rest)| (word, rest.trim_ascii_start()))
 }
 
 /// The words before any comment.
@@ -44,8 +61,8 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The first `N` numbers padded with zeros, and how many there were. They may be infinite or NaN.
-pub fn numbers<const N: usize>(text: &str, at_least: usize) -> Result<([f32; N], usize)> {
-    let (mut numbers, mut count) = ([0.0; N], 0);
+pub fn numbers<T: Copy + Default + FromStr, const N: usize>(text: &str, at_least: usize) -> Result<([T; N], usize)> {
+    let (mut numbers, mut count) = ([T::default(); N], 0);
     for (number, word) in numbers.iter_mut().zip(words(text)) {
         let help = "write numbers like -1.5";
         *number = word.parse().map_err(|_| miette!(help = help, "`{}` is not a number", excerpt(word)))?;
@@ -55,23 +72,12 @@ pub fn numbers<const N: usize>(text: &str, at_least: usize) -> Result<([f32; N],
     Ok((numbers, count))
 }
 
-pub fn finite_numbers<const N: usize>(text: &str, at_least: usize) -> Result<([f32; N], usize)> {
-    let (numbers, count) = numbers(text, at_least)?;
-    ensure!(numbers.iter().all(|number| number.is_finite()), "a value is infinite or not a number");
+/// The same for numbers that must fit in 32 bits, even if `T` has more.
+pub fn finite_numbers<T, const N: usize>(text: &str, at_least: usize) -> Result<([T; N], usize)>
+where
+    T: Copy + Default + FromStr + Into<f64>,
+{
+    let (numbers, count) = numbers::<T, N>(text, at_least)?;
+    ensure!(numbers.iter().all(|&number| (number.into() as f32).is_finite()), "a value is infinite or not a number");
     Ok((numbers, count))
-}
-
-/// The file that `written` means. Exporters leave backslashes, and folders of the artist's own machine, in such paths.
-pub fn find_file(named_in: &FilePath, written: &str) -> Result<FilePath> {
-    let path = written.trim_matches('"').replace('\\', "/");
-    let as_written = named_in.sibling(&path)?;
-    let alongside = named_in.sibling(path.rsplit('/').next().unwrap_or_default())?;
-    Ok(if !exists(&as_written) && exists(&alongside) { alongside } else { as_written })
-}
-
-pub fn exists(file: &FilePath) -> bool {
-    match file {
-        FilePath::Disk(path) => path.is_file(),
-        FilePath::BuiltIn(_) => file.read().is_ok(),
-    }
 }

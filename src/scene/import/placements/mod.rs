@@ -7,7 +7,7 @@ use self::{
     cells::{Mark, Number, parse_number, parse_tint},
     header::{Column, Header, csv_reader},
 };
-use super::{excerpt, read_lines, within};
+use super::{excerpt, with_line_feeds, within};
 use crate::{
     file::FilePath,
     scene::instance::{Instance, MAX_COPIES, MAX_FACTOR},
@@ -23,7 +23,7 @@ const BLOCK_BYTES: usize = 1 << 18;
 
 /// Adds `offset` to each position before rounding it to `f32`, so that map coordinates keep their precision.
 pub fn read_placements(file: &FilePath, offset: DVec3) -> Result<Vec<Instance>> {
-    let source = read_lines(file)?;
+    let source = with_line_feeds(file.read_text()?);
     let header = Header::find(&source)?;
     let body = header.end..source.text.len();
     ensure!(

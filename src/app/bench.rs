@@ -9,7 +9,7 @@ use super::{
 use crate::{
     file::with_suffix,
     render::{Report, Shot},
-    scene::camera::View,
+    scene::camera::CameraPath,
     vulkan::ValidationLog,
 };
 use glam::Vec3;
@@ -85,7 +85,7 @@ pub fn run(arguments: &BenchArguments, options: &Options, log: &Arc<ValidationLo
 /// When the last frame of the warm-up finished, and a report on each frame after it.
 fn time_view(
     headless: &mut Headless,
-    view: &View,
+    view: &CameraPath,
     arguments: &BenchArguments,
     options: &Options,
 ) -> Result<(Instant, Vec<Report>)> {
@@ -109,7 +109,7 @@ fn time_view(
 }
 
 /// A view with no path still has to move, so it drifts a little into its place.
-fn moving_shot(view: &View, time: f32, options: &Options) -> Shot {
+fn moving_shot(view: &CameraPath, time: f32, options: &Options) -> Shot {
     let mut shot = shot_at(view, time, options);
     if !view.moves() {
         shot.camera.position.x += (time - 1.0) * 3.0 * shot.camera.near;

@@ -4,14 +4,17 @@ use super::{cli::Options, progress};
 use crate::{
     file::{FilePath, unused_path, write_atomically, write_new_folder},
     scene::{
-        Loader, Scene,
-        camera::View,
+        Change, Loader, Scene,
+        camera::CameraPath,
         edit::{Edit, edited_text},
     },
     text::suggest,
 };
 use miette::{Result, miette};
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 pub struct Document {
     pub file: FilePath,
@@ -21,7 +24,7 @@ pub struct Document {
     overrides: Vec<Edit>,
     shader: Option<String>,
     loader: Loader,
-    printed_notes: Vec<String>,
+    printed_notes: HashSet<String>,
 }
 
 impl Document {
@@ -50,9 +53,8 @@ impl Document {
     /// Each is printed once, however often the scene is reloaded.
     pub fn print_notes(&mut self, notes: &[String]) {
         for note in notes {
-            if !self.printed_notes.contains(note) {
+            if self.printed_notes.insert(note.clone()) {
                 eprintln!("note: {note}");
-                self.printed_notes.push(note.clone());
             }
         }
     }
@@ -62,10 +64,15 @@ impl Document {
         self.loader.files().filter(|file| matches!(file, FilePath::Disk(_))).map(FilePath::path)
     }
 
+    /// The edit lies over any `--set` value of the same key, which shows again if the edit is reverted.
     pub fn edit(&mut self, edit: Edit) {
-        self.overrides.retain(|earlier| earlier.path != edit.path);
-        self.edits.retain(|earlier| earlier.path != edit.path);
+        self.edits.retain(|earlier| !edit.replaces(earlier));
         self.edits.push(edit);
+    }
+
+    /// Makes the latest edit in `scene`, which must be the latest one loaded. `None` means that it takes a `load`.
+    pub fn show_edit(&mut self, scene: &mut Scene) -> Option<Vec<Change>> {
+        self.loader.edit(scene, self.edits.last()?)
     }
 
     /// Writes the edits into the scene file. A built-in scene or a model first gets a scene file of its own.
@@ -95,13 +102,17 @@ impl Document {
                 folder.join("scene.toml")
             }
         };
-        (self.file, self.edits) = (FilePath::Disk(saved), Vec::new());
+        self.file = FilePath::Disk(saved);
+        // What was saved is what stays on show.
+        for edit in self.edits.drain(..) {
+            self.overrides.retain(|earlier| !edit.replaces(earlier));
+        }
         Ok(())
     }
 }
 
 /// The index of the view with this name, or of `[camera]`.
-pub fn find_view(views: &[View], name: Option<&str>) -> Result<usize> {
+pub fn find_view(views: &[CameraPath], name: Option<&str>) -> Result<usize> {
     let Some(name) = name else { return Ok(0) };
     views.iter().rposition(|view| view.name.to_lowercase() == name.to_lowercase()).ok_or_else(|| {
         miette!(

@@ -3,7 +3,7 @@
 use super::{cli::Options, document::Document, progress};
 use crate::{
     render::{Renderer, Report, Shot, sample_counts, settings::Settings},
-    scene::{Scene, camera::View, image::MAX_IMAGE_SIDE, source},
+    scene::{Scene, camera::CameraPath, image::MAX_IMAGE_SIDE, source},
     vulkan::{Capturer, Device, Instance, Surface, ValidationLog},
 };
 use glam::UVec2;
@@ -43,7 +43,7 @@ pub fn check_size(size: UVec2) -> Result<()> {
 }
 
 /// The view's camera and clock, and the sun's sweep, at a `time` from 0 to 1.
-pub fn shot_at(view: &View, time: f32, options: &Options) -> Shot {
+pub fn shot_at(view: &CameraPath, time: f32, options: &Options) -> Shot {
     Shot { seconds: time * view.duration, sun_turn: time * options.sun_sweep, ..Shot::new(view.camera_at(time)) }
 }
 

@@ -17,7 +17,7 @@ mod world;
 pub use {frame::Shot, targets::sample_counts};
 
 use crate::{
-    scene::{Scene, camera::Camera},
+    scene::{Change, Scene, camera::Camera},
     vulkan::{Buffer, Commands, Device, Image},
 };
 use cascades::{KeptCascades, Sight};
@@ -142,6 +142,11 @@ impl Renderer {
         (self.world, self.pipelines, self.settings) = (world, pipelines, settings);
         (self.kept_cascades, self.baked_turn) = Default::default();
         Ok(())
+    }
+
+    /// Takes in changed values. `scene` has the structure of the one last given.
+    pub fn apply(&mut self, scene: &Scene, _changes: &[Change]) -> Result<()> {
+        self.update(scene, self.settings.clone())
     }
 
     pub fn resize(&mut self, size: UVec2) -> Result<()> {

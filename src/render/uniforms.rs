@@ -40,9 +40,10 @@ pub fn unity_per_frame(frame: &Frame) -> UnityPerFrame {
         unity_color_space_is_linear: f32::from(environment.color_space == ColorSpace::Linear),
         ..Default::default()
     };
-    for (index, light) in environment.lights.iter().enumerate() {
-        let (color, falloff) = (decode(light.color), 25.0 / (light.range * light.range));
-        uniforms.unity_light_position[index] = light.position.extend(falloff);
+    for (index, light) in frame.world.lights.iter().take(4).enumerate() {
+        let (color, falloff) = (decode(light.color * light.intensity), 25.0 / (light.range * light.range));
+        uniforms.unity_light_position[index] =
+            (light.position.as_dvec3() + frame.world.origin).as_vec3().extend(falloff);
         // Where it has faded to one 8-bit step.
         uniforms.unity_light_color[index] = color.extend((255.0 * color.max_element() / falloff).sqrt());
     }

@@ -1,24 +1,23 @@
 //! The light and air of a scene. Colours are as written, not yet decoded.
 
 use super::{
+    check::{self, Checked, Mistake},
     color::ColorSpace,
-    reader::{Fields, Node},
+    ids::MaterialId,
 };
-use glam::{DVec3, Vec3};
-use miette::{Result, miette};
+use glam::Vec3;
 
-pub const MAX_POINT_LIGHTS: usize = 4;
-
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Environment {
     pub color_space: ColorSpace,
+    /// Half-float colour, so that effects see values above 1.
+    pub hdr: bool,
     /// In place of the sky.
     pub background: Option<Vec3>,
     pub sky: Sky,
     pub sun: Sun,
     pub ambient: Ambient,
     pub fog: Option<Fog>,
-    pub lights: Vec<PointLight>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +25,8 @@ pub struct Sky {
     pub zenith: Vec3,
     pub horizon: Vec3,
     pub clouds: f32,
+    /// A skybox shader, in place of the gradient and clouds.
+    pub material: Option<MaterialId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,80 +60,68 @@ pub enum Falloff {
     Density(f32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PointLight {
-    /// In the world, not from the scene's origin.
-    pub position: Vec3,
-    /// Times its intensity.
-    pub color: Vec3,
-    pub range: f32,
-}
-
-impl Environment {
-    pub(super) fn read(scene: &Fields) -> Result<Self> {
-        let spaces = [("gamma", ColorSpace::Gamma), ("linear", ColorSpace::Linear)];
-        let fog = read_fog(&scene.section("fog", &["color", "start", "end", "density"])?)?;
-        let sky = scene.section("sky", &["zenith", "horizon", "clouds"])?;
-        let lights = scene.or("light", Vec::new(), Node::list)?;
-        if let Some(extra) = lights.get(MAX_POINT_LIGHTS) {
-            return Err(extra.blame(miette!("a scene may have at most four point lights")));
-        }
-        Ok(Self {
-            color_space: scene.or("color_space", ColorSpace::Gamma, |node| node.word(&spaces))?,
-            background: scene.optional("background", Node::rgb)?,
-            sky: Sky {
-                zenith: sky.or("zenith", Vec3::new(0.27, 0.45, 0.76), Node::rgb)?,
-                horizon: sky.or("horizon", fog.map_or(Vec3::new(0.78, 0.85, 0.92), |fog| fog.color), Node::rgb)?,
-                clouds: sky.or("clouds", 0.0, Node::between(0.0, 1.0))?,
-            },
-            sun: read_sun(scene)?,
-            ambient: read_ambient(scene)?,
-            fog,
-            lights: lights.into_iter().map(read_light).collect::<Result<_>>()?,
-        })
+impl Default for Sky {
+    fn default() -> Self {
+        Self { zenith: Vec3::new(0.27, 0.45, 0.76), horizon: Vec3::new(0.78, 0.85, 0.92), clouds: 0.0, material: None }
     }
 }
 
-fn read_sun(scene: &Fields) -> Result<Sun> {
-    let keys = ["rotation", "color", "intensity", "shadow_strength", "shadow_distance", "bias", "normal_bias"];
-    let sun = scene.section("sun", &keys)?;
-    Ok(Sun {
-        rotation: sun.or("rotation", DVec3::new(50.0, -30.0, 0.0), Node::vector)?.as_vec3(),
-        color: sun.or("color", Vec3::new(255.0, 244.0, 214.0) / 255.0, Node::rgb)?,
-        intensity: sun.or("intensity", 1.0, Node::not_negative)?,
-        shadow_strength: sun.or("shadow_strength", 1.0, Node::between(0.0, 1.0))?,
-        shadow_distance: sun.or("shadow_distance", 150.0, Node::not_negative)?,
-        bias: sun.or("bias", 0.5, Node::between(0.0, 100.0))?,
-        normal_bias: sun.or("normal_bias", 0.4, Node::between(0.0, 100.0))?,
-    })
+impl Default for Sun {
+    fn default() -> Self {
+        Self {
+            rotation: Vec3::new(50.0, -30.0, 0.0),
+            color: Vec3::new(255.0, 244.0, 214.0) / 255.0,
+            intensity: 1.0,
+            shadow_strength: 1.0,
+            shadow_distance: 150.0,
+            bias: 0.5,
+            normal_bias: 0.4,
+        }
+    }
 }
 
-fn read_ambient(scene: &Fields) -> Result<Ambient> {
-    let ambient = scene.section("ambient", &["sky", "equator", "ground"])?;
-    let sky = ambient.or("sky", Vec3::new(0.212, 0.227, 0.259), Node::rgb)?;
-    let equator = ambient.or("equator", sky, Node::rgb)?;
-    Ok(Ambient { sky, equator, ground: ambient.or("ground", equator, Node::rgb)? })
+impl Default for Ambient {
+    fn default() -> Self {
+        Self::flat(Vec3::new(0.212, 0.227, 0.259))
+    }
 }
 
-fn read_fog(fog: &Fields) -> Result<Option<Fog>> {
-    fog.either("density", "start")?;
-    let falloff = match fog.either("density", "end")? {
-        Some(node) if node.key.eq_ignore_ascii_case("density") => Falloff::Density(node.not_negative()?),
-        Some(node) => match (fog.or("start", 0.0, Node::float)?, node.float()?) {
-            (start, end) if start < end => Falloff::Linear { start, end },
-            (start, _) => return Err(node.expected(format_args!("greater than `start` ({start})"))),
-        },
-        None if fog.get("color").or(fog.get("start")).is_none() => return Ok(None),
-        None => return Err(fog.table.blame(miette!("fog needs `start` and `end`, or `density`"))),
-    };
-    Ok(Some(Fog { color: fog.or("color", Vec3::splat(0.5), Node::rgb)?, falloff }))
+impl Ambient {
+    pub fn flat(color: Vec3) -> Self {
+        Self { sky: color, equator: color, ground: color }
+    }
 }
 
-fn read_light(light: Node) -> Result<PointLight> {
-    let light = light.fields(&["position", "color", "intensity", "range"])?;
-    Ok(PointLight {
-        position: light.or("position", DVec3::ZERO, Node::vector)?.as_vec3(),
-        color: light.or("color", Vec3::ONE, Node::rgb)? * light.or("intensity", 1.0, Node::not_negative)?,
-        range: light.or("range", 10.0, Node::positive)?,
-    })
+impl Environment {
+    pub(super) fn check(&self) -> Checked {
+        let Self { sky, sun, ambient, .. } = self;
+        check::color("background", self.background.unwrap_or_default())?;
+        check::color("sky.zenith", sky.zenith)?;
+        check::color("sky.horizon", sky.horizon)?;
+        check::between("sky.clouds", sky.clouds, 0.0, 1.0)?;
+        check::color("ambient.sky", ambient.sky)?;
+        check::color("ambient.equator", ambient.equator)?;
+        check::color("ambient.ground", ambient.ground)?;
+        check::finite("sun.rotation", sun.rotation.as_ref())?;
+        check::color("sun.color", sun.color)?;
+        check::not_negative("sun.intensity", sun.intensity)?;
+        check::between("sun.shadow_strength", sun.shadow_strength, 0.0, 1.0)?;
+        check::not_negative("sun.shadow_distance", sun.shadow_distance)?;
+        check::between("sun.bias", sun.bias, 0.0, 100.0)?;
+        check::between("sun.normal_bias", sun.normal_bias, 0.0, 100.0)?;
+        self.fog.as_ref().map_or(Ok(()), Fog::check)
+    }
+}
+
+impl Fog {
+    fn check(&self) -> Checked {
+        check::color("fog.color", self.color)?;
+        match self.falloff {
+            Falloff::Density(density) => check::not_negative("fog.density", density),
+            Falloff::Linear { start, end } if start < end => check::finite("fog.end", &[start, end]),
+            Falloff::Linear { start, end } => {
+                Err(Mistake::expected("fog.end", &format!("greater than `start` ({start})"), end))
+            }
+        }
+    }
 }

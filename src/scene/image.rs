@@ -50,6 +50,16 @@ pub struct Texture {
     pub is_blank: bool,
 }
 
+/// Images are compared by address.
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        let settings = |texture: &Self| {
+            (texture.tiling, texture.offset, texture.wrap, texture.filter, texture.flip_green, texture.is_blank)
+        };
+        Arc::ptr_eq(&self.image, &other.image) && settings(self) == settings(other)
+    }
+}
+
 impl Texture {
     pub fn new(image: Arc<Image>) -> Self {
         let (wrap, filter) = Default::default();

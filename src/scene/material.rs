@@ -2,32 +2,58 @@
 
 use super::{
     assets::Assets,
-    image::{Filter, Texture, Wrap},
-    reader::Node,
+    check::{self, Checked, Mistake},
+    ids::MaterialId,
+    image::Texture,
 };
-use crate::shader::{
-    Shader,
-    property::{Blank, Kind},
-    state::Cull,
-    variant::Variant,
+use crate::{
+    shader::{
+        Shader,
+        property::{Blank, Kind},
+        state::Cull,
+        variant::Variant,
+    },
+    text::suggest,
 };
-use glam::{DVec2, DVec4, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 use miette::{Result, miette};
-use std::sync::Arc;
+use std::{mem::discriminant, sync::Arc};
 
-const GRADIENT_WIDTH: usize = 256;
+pub const LAST_QUEUE: usize = 5000;
 
 /// The names under which the ports know the same thing.
 const MAIN_COLOR: [&str; 2] = ["_Color", "_MainColor"];
 pub(super) const BUMP_STRENGTH: [&str; 2] = ["_AoTu", "_BumpScale"];
 pub(super) const NORMAL_MAP: [&str; 2] = ["_NormalTex", "_BumpMap"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Color(Vec4),
     Vector(Vec4),
     Float(f32),
     Texture(Texture),
+}
+
+impl Value {
+    fn kind_in_words(&self) -> &'static str {
+        match self {
+            Self::Color(_) => "a colour",
+            Self::Vector(_) => "a vector",
+            Self::Float(_) => "a number",
+            Self::Texture(_) => "a texture",
+        }
+    }
+
+    fn check(&self) -> Checked {
+        match self {
+            Self::Color(numbers) | Self::Vector(numbers) => check::finite("value", numbers.as_ref()),
+            Self::Float(number) => check::finite("value", &[*number]),
+            Self::Texture(Texture { tiling, offset, .. }) => {
+                check::finite("tiling", tiling.as_ref())?;
+                check::finite("offset", offset.as_ref())
+            }
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -47,11 +73,15 @@ pub struct Material {
     pub tint: Vec3,
     /// What the shader's `Displacement` line says, in its mesh's units.
     pub displacement: f32,
+    /// The material that this one shows under another shader.
+    pub(super) parent: Option<MaterialId>,
+    /// For each of `values`, whether it was set here, and so no longer follows `parent`.
+    is_own: Vec<bool>,
 }
 
 impl Material {
-    pub(super) fn new(name: String, shader: Arc<Shader>, assets: &mut Assets) -> Result<Self> {
-        let default = |kind: Kind| {
+    pub fn new(name: String, shader: Arc<Shader>, assets: &mut Assets) -> Result<Self> {
+        let mut default = |kind: Kind| {
             Ok(match kind {
                 Kind::Color(color) => Value::Color(color.into()),
                 Kind::Vector(vector) => Value::Vector(vector.into()),
@@ -63,17 +93,49 @@ impl Material {
                         Blank::Gray => [128; 4],
                         Blank::Bump => [128, 128, 255, 255],
                     };
-                    Value::Texture(Texture {
-                        is_blank: true,
-                        ..Texture::new(assets.strip(&format!("{default:?}"), vec![pixel])?)
-                    })
+                    let image = assets.strip(&format!("{default:?}"), vec![pixel])?;
+                    Value::Texture(Texture { is_blank: true, ..Texture::new(image) })
                 }
             })
         };
-        let values =
-            shader.header.properties.iter().map(|property| property.kind).map(default).collect::<Result<_>>()?;
-        let (keywords, queue, cull, variant) = Default::default();
-        Ok(Self { name, values, keywords, queue, cull, variant, tint: Vec3::ONE, displacement: 0.0, shader })
+        let properties = &shader.header.properties;
+        Ok(Self {
+            name,
+            values: properties.iter().map(|property| default(property.kind)).collect::<Result<_>>()?,
+            keywords: Vec::new(),
+            queue: None,
+            cull: None,
+            variant: Variant::default(),
+            tint: Vec3::ONE,
+            displacement: 0.0,
+            parent: None,
+            is_own: vec![false; properties.len()],
+            shader,
+        })
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        let names = || self.shader.header.properties.iter().map(|property| &property.name);
+        names().position(|own| own == name).or_else(|| names().position(|own| own.eq_ignore_ascii_case(name)))
+    }
+
+    pub fn get(&self, property: &str) -> Option<&Value> {
+        self.index_of(property).map(|index| &self.values[index])
+    }
+
+    /// For a material that is not in a scene yet. After that, use `Scene::set_property`.
+    pub fn set(&mut self, property: &str, value: Value) -> Checked {
+        let shader = &self.shader.name;
+        let index = self.index_of(property).ok_or_else(|| {
+            let help = suggest(property, self.shader.header.properties.iter().map(|property| property.name.as_str()));
+            miette!(help = help, "the shader `{shader}` has no property `{property}`")
+        })?;
+        let (wanted, found) = (self.values[index].kind_in_words(), value.kind_in_words());
+        if wanted != found {
+            return Err(miette!("`{property}` must be {wanted}, not {found}").into());
+        }
+        (self.values[index], self.is_own[index]) = (value, true);
+        Ok(())
     }
 
     /// A float property's value. A texture counts as 1 if the material gives one.
@@ -86,7 +148,14 @@ impl Material {
     }
 
     /// Call it after changing anything. It compiles the shader's variant if no material has used that yet.
-    pub fn resolve(&mut self) -> Result<()> {
+    pub fn resolve(&mut self) -> Checked {
+        self.values.iter().try_for_each(Value::check)?;
+        if let Some(queue) = self.queue {
+            check::between("queue", queue as f32, 0.0, LAST_QUEUE as f32)?;
+        }
+        for keyword in &mut self.keywords {
+            *keyword = self.shader.keyword(keyword).map_err(|cause| Mistake::new("keywords", cause))?.into();
+        }
         let mut variant = self.shader.variant(&self.keywords, &|property| self.number(property))?;
         variant.queue = self.queue.unwrap_or(variant.queue);
         // A later pass that culls the other side, as an outline does, keeps doing so.
@@ -102,10 +171,13 @@ impl Material {
     /// Sets the property with the first of `names` that the shader has, and returns whether it has one.
     pub(super) fn offer(&mut self, names: &[&str], value: Value) -> bool {
         let properties = &self.shader.header.properties;
-        let fits = |index: &usize| std::mem::discriminant(&self.values[*index]) == std::mem::discriminant(&value);
+        let fits = |index: &usize| discriminant(&self.values[*index]) == discriminant(&value);
         let index =
             names.iter().filter_map(|name| properties.iter().position(|property| property.name == *name)).find(fits);
-        index.map(|index| self.values[index] = value).is_some()
+        if let Some(index) = index.filter(|&index| !self.is_own[index]) {
+            self.values[index] = value;
+        }
+        index.is_some()
     }
 
     pub(super) fn offer_color(&mut self, color: Vec4) {
@@ -114,77 +186,16 @@ impl Material {
         }
     }
 
-    /// The same textures and values under another shader, as far as it has places for them.
-    pub(super) fn with_shader(&self, name: String, shader: Arc<Shader>, assets: &mut Assets) -> Result<Self> {
-        let mut changed = Self::new(name, shader, assets)?;
-        changed.tint = self.tint;
-        for (property, value) in self.shader.header.properties.iter().zip(&self.values) {
+    /// Takes the textures and values of `parent`, as far as this shader has places for them.
+    pub(super) fn inherit(&mut self, parent: &Self) {
+        self.tint = parent.tint;
+        for (property, value) in parent.shader.header.properties.iter().zip(&parent.values) {
             let name = property.name.as_str();
             match (value, [BUMP_STRENGTH, NORMAL_MAP].iter().find(|names| names.contains(&name))) {
-                (Value::Color(color), _) if MAIN_COLOR.contains(&name) => changed.offer_color(*color),
-                (_, Some(names)) => drop(changed.offer(names, value.clone())),
-                _ => drop(changed.offer(&[name], value.clone())),
+                (Value::Color(color), _) if MAIN_COLOR.contains(&name) => self.offer_color(*color),
+                (_, Some(names)) => drop(self.offer(names, value.clone())),
+                _ => drop(self.offer(&[name], value.clone())),
             }
         }
-        Ok(changed)
     }
-
-    pub(super) fn apply(&mut self, table: Node, assets: &mut Assets) -> Result<()> {
-        let shader = self.shader.clone();
-        let names = shader.header.properties.iter().map(|property| property.name.as_str());
-        let table = table.fields(&names.chain(["shader", "cull"]).collect::<Vec<_>>())?;
-        for (property, value) in shader.header.properties.iter().zip(&mut self.values) {
-            let Some(node) = table.get(&property.name) else { continue };
-            *value = match property.kind {
-                Kind::Color(_) => Value::Color(node.color()?),
-                Kind::Vector(_) => Value::Vector(DVec4::from(node.numbers()?).as_vec4()),
-                // As in Unity, a range belongs to the slider, and other values may still be set.
-                Kind::Float(..) => Value::Float(node.float()?),
-                Kind::Texture { .. } | Kind::Cube { .. } => Value::Texture(read_texture(node, assets)?),
-            };
-        }
-        self.cull = table.optional("cull", |node| node.word(Cull::WORDS))?.or(self.cull);
-        Ok(())
-    }
-}
-
-fn read_texture(node: Node, assets: &mut Assets) -> Result<Texture> {
-    let mut from_file = |file: Node| assets.images.get(&file.path()?).map_err(|error| file.blame(error));
-    if !node.is_table() {
-        return from_file(node).map(Texture::new);
-    }
-    let table = node.fields(&["file", "gradient", "tiling", "offset", "wrap", "filter", "flip_green"])?;
-    let mut texture = match table.either("file", "gradient")? {
-        Some(file) if file.key.eq_ignore_ascii_case("file") => Texture::new(from_file(file)?),
-        Some(colors) => {
-            Texture { wrap: [Wrap::Clamp; 2], ..Texture::new(assets.strip("Gradient", read_gradient(colors)?)?) }
-        }
-        None => return Err(node.blame(miette!("a texture needs `file` or `gradient`"))),
-    };
-    let pair = |node: Node| Ok(DVec2::from(node.numbers()?).as_vec2());
-    let wraps = [("repeat", Wrap::Repeat), ("clamp", Wrap::Clamp), ("mirror", Wrap::Mirror)];
-    let filters = [
-        ("point", Filter::Point),
-        ("nearest", Filter::Point),
-        ("bilinear", Filter::Bilinear),
-        ("trilinear", Filter::Trilinear),
-        ("linear", Filter::Trilinear),
-    ];
-    texture.tiling = table.or("tiling", texture.tiling, pair)?;
-    texture.offset = table.or("offset", texture.offset, pair)?;
-    texture.wrap = table.or("wrap", texture.wrap, |node| Ok([node.word(&wraps)?; 2]))?;
-    texture.filter = table.or("filter", texture.filter, |node| node.word(&filters))?;
-    texture.flip_green = table.or("flip_green", false, Node::flag)?;
-    Ok(texture)
-}
-
-fn read_gradient(node: Node) -> Result<Vec<[u8; 4]>> {
-    let colors: Vec<Vec4> = node.list()?.into_iter().map(Node::color).collect::<Result<_>>()?;
-    let last = colors.len().checked_sub(1).ok_or_else(|| node.expected("a list of colours"))?;
-    let pixel = |column: usize| {
-        let place = column as f32 / (GRADIENT_WIDTH - 1) as f32 * last as f32;
-        let color = colors[place as usize].lerp(colors[last.min(place as usize + 1)], place.fract());
-        (color * 255.0).round().to_array().map(|channel| channel as u8)
-    };
-    Ok((0..GRADIENT_WIDTH).map(pixel).collect())
 }

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod edits;
 mod errors;
 mod manual;
 mod outputs;

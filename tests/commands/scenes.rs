@@ -46,8 +46,8 @@ fn a_scene_as_people_save_it_reads_like_a_clean_one() {
         folder.write("scene.toml", bytes);
         let scene = load(&folder).unwrap();
         assert_eq!(
-            (scene.environment, scene.objects[0].transform),
-            (expected.environment.clone(), expected.objects[0].transform)
+            (scene.environment, scene.renderers[0].transform),
+            (expected.environment.clone(), expected.renderers[0].transform)
         );
     }
 }
@@ -80,8 +80,8 @@ fn a_path_passes_through_its_waypoints_without_overshooting() {
 fn a_stored_scene_of_format_1_opens_whole() {
     let scene =
         Loader::default().load(&FilePath::Disk(project_file("tests/commands/format-1.toml")), &[], None).unwrap();
-    let counts = (scene.views.len(), scene.materials.len(), scene.objects.len(), scene.scattered_copies());
-    assert_eq!((counts, scene.environment.lights.len(), scene.notes.len()), ((2, 3, 3, 52), 1, 0));
+    let counts = (scene.views.len(), scene.materials.len(), scene.renderers.len(), scene.scattered_copies());
+    assert_eq!((counts, scene.lights.len(), scene.notes.len()), ((2, 3, 3, 52), 1, 0));
 }
 
 #[test]

@@ -113,7 +113,7 @@ fn every_house_is_there() {
     let edits: Vec<Edit> = from_above.iter().map(|edit| format!("camera.{edit}").parse().unwrap()).collect();
     for scene in ["village".into(), project_file("bench/village.toml")] {
         let mut scene = Loader::default().load(&source::find(&scene).unwrap(), &edits, None).unwrap();
-        scene.objects.clear();
+        scene.renderers.clear();
         let places: std::collections::HashSet<_> =
             scene.scatters[0].copies.instances.iter().map(|house| house.position.round().as_ivec3()).collect();
         assert_eq!(places.len(), 999_990);

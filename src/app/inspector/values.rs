@@ -4,7 +4,7 @@ use crate::{
     app::window::session::Request,
     scene::{
         Scene,
-        edit::Edit,
+        edit::{Edit, list, number},
         image::Image,
         material::{Material, Value},
     },
@@ -116,15 +116,6 @@ impl Editor<'_> {
 /// Showing a value must never change it, even if it is outside the slider's range.
 fn slider(value: &mut f32, [low, high]: [f32; 2]) -> Slider<'_> {
     Slider::new(value, low..=high).clamping(SliderClamping::Never)
-}
-
-/// With the digits of the `f32`: 0.3, not 0.30000001192.
-fn number(value: f32) -> toml_edit::Value {
-    value.to_string().parse::<f64>().unwrap_or_default().into()
-}
-
-fn list(values: &[f32]) -> toml_edit::Value {
-    values.iter().copied().map(number).collect()
 }
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! The camera controls of Unity's scene view.
 
-use crate::scene::camera::{Camera, Lens, View, rotation_from_euler};
+use crate::scene::camera::{Camera, CameraPath, Lens, rotation_from_euler};
 use glam::{Vec2, Vec3};
 use std::collections::HashSet;
 use winit::{
@@ -47,7 +47,7 @@ struct Input {
 }
 
 impl Controls {
-    pub fn new(view: &View) -> Self {
+    pub fn new(view: &CameraPath) -> Self {
         let camera = view.camera_at(0.0);
         let to_ground = camera.position.y / -(rotation_from_euler(camera.rotation) * Vec3::Z).y;
         let guess = if to_ground > 0.0 { to_ground.min(5.0 * camera.position.y.abs()).max(10.0) } else { 10.0 };
@@ -56,7 +56,7 @@ impl Controls {
     }
 
     /// Whatever is held down stays held.
-    pub fn go_to(&mut self, view: &View) {
+    pub fn go_to(&mut self, view: &CameraPath) {
         *self = Self { input: std::mem::take(&mut self.input), ..Self::new(view) };
     }
 

@@ -116,10 +116,7 @@ impl<'a> Session<'a> {
             Request::Open(path) => self.open(source::find(&path)?),
             Request::View(index) if index < self.scene.views.len() => self.go_to(index),
             Request::View(_) => {}
-            Request::Edit(edit) => {
-                self.document.edit(edit);
-                self.reload();
-            }
+            Request::Edit(edit) => self.edit(edit),
             Request::Revert => {
                 self.document.edits.clear();
                 self.reload();
@@ -165,9 +162,28 @@ impl<'a> Session<'a> {
         self.reload();
     }
 
+    /// A changed value goes straight to the scene and the renderer. Anything more takes a reload.
+    fn edit(&mut self, edit: Edit) {
+        self.document.edit(edit);
+        // After an error, the scene on show is older than the document.
+        let changes = if self.error.is_none() { self.document.show_edit(&mut self.scene) } else { None };
+        match changes.map(|changes| self.renderer.apply(&self.scene, &changes)) {
+            None => self.reload(),
+            Some(Ok(())) => {}
+            Some(Err(error)) => {
+                print_error(&error);
+                self.error = Some(describe(&error));
+            }
+        }
+    }
+
     fn reload(&mut self) {
         let loaded = self.document.load().and_then(|scene| {
-            let updated = self.renderer.update(&scene, self.renderer.settings().clone());
+            // After an error, the renderer may not have taken in all of the scene on show.
+            let updated = match scene.changes_since(&self.scene).filter(|_| self.error.is_none()) {
+                Some(changes) => self.renderer.apply(&scene, &changes),
+                None => self.renderer.update(&scene, self.renderer.settings().clone()),
+            };
             updated.map(|()| scene).map_err(|error| crate::text::within(&self.document.file, error))
         });
         self.watcher.watch(self.document.files_on_disk());

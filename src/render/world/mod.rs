@@ -60,6 +60,7 @@ pub struct World {
     pub set: DescriptorSet,
     pub origin: DVec3,
     pub environment: Environment,
+    pub lights: Vec<crate::scene::Light>,
     pub bounds: Bounds,
     pub copy_count: usize,
     /// Around the casters whose shapes change with time or with the camera.
@@ -168,6 +169,7 @@ impl Builder<'_> {
         Ok(World {
             set: DescriptorSet::new("Scene", &self.layouts.scene, &bindings)?,
             origin: scene.origin,
+            lights: scene.lights.clone(),
             environment: scene.environment.clone(),
             bounds: models.iter().map(|model| model.bounds).fold(Bounds::default(), Bounds::union),
             copy_count: models.iter().map(|model| model.copies.instances.len()).sum(),
@@ -208,7 +210,7 @@ impl Builder<'_> {
             radius: model.radius,
             cylinder: model.cylinder,
             levels: UVec2::new(levels as u32, (levels >> 32) as u32),
-            reads_point_lights: u32::from(reads_lights && !self.scene.environment.lights.is_empty()),
+            reads_point_lights: u32::from(reads_lights && !self.scene.lights.is_empty()),
             ..Default::default()
         }
     }

@@ -11,7 +11,7 @@ use crate::{
         settings::{Settings, Technique},
         tables,
     },
-    scene::{Part, Scatter, Scene, copies::Copies, instance::Instance, mesh::Bounds},
+    scene::{MeshRenderer as Part, Scatter, Scene, copies::Copies, instance::Instance, mesh::Bounds},
     shader::state::Cull,
 };
 use by_address::ByAddress;
@@ -65,7 +65,7 @@ impl Models {
             models.add_scatter(scene, settings, scatter)?;
         }
         let mut uses: HashMap<_, usize> = HashMap::new();
-        scene.objects.iter().for_each(|object| *uses.entry(Arc::as_ptr(&object.mesh)).or_default() += 1);
+        scene.renderers.iter().for_each(|object| *uses.entry(Arc::as_ptr(&object.mesh)).or_default() += 1);
         let alike = |object: &'_ Part| {
             (
                 ByAddress(object.mesh.clone()),
@@ -75,8 +75,8 @@ impl Models {
             )
         };
         let first_row = models.parts.len();
-        models.parts.resize(first_row + scene.objects.len(), Default::default());
-        for objects in group_by((first_row..).zip(&scene.objects), |(_, object)| alike(object)) {
+        models.parts.resize(first_row + scene.renderers.len(), Default::default());
+        for objects in group_by((first_row..).zip(&scene.renderers), |(_, object)| alike(object)) {
             // A mesh that is drawn once costs no more than its file is large, and simplifying it would slow loading.
             let is_reused = uses[&Arc::as_ptr(&objects[0].1.mesh)] > 1;
             models.add_objects(scene, settings, &objects, is_reused, object_copies)?;
@@ -111,16 +111,16 @@ impl Models {
         };
         let can_cover = |part: &Part| {
             part.cast_shadows
-                && is_rigid(part.materials[0])
-                && !scene.materials[part.materials[0]].variant.passes[0].program.traits.discards()
+                && is_rigid(part.materials[0].0)
+                && !scene[part.materials[0]].variant.passes[0].program.traits.discards()
         };
         let most_covers = if settings.uses(Technique::HiddenFaces) && parts.len() > 1 { MOST_COVERS } else { 0 };
         let covers = parts.iter().filter(|(_, part)| can_cover(part)).map(|(placed, _)| placed.clone());
         let covers = Arc::new(Covers::new(covers.take(most_covers).collect()));
-        let is_coverable = |part: &Part| part.materials.iter().copied().all(is_rigid);
+        let is_coverable = |part: &Part| part.materials.iter().all(|id| is_rigid(id.0));
 
         let layers = parts.iter().flat_map(|(placed, part)| {
-            part.materials.iter().enumerate().map(move |(layer, &material)| (placed, part, layer, material))
+            part.materials.iter().enumerate().map(move |(layer, &material)| (placed, part, layer, material.0))
         });
         // Each transparent part is sorted by itself.
         let groups = group_by(layers, |&(placed, part, layer, material)| {
@@ -176,7 +176,7 @@ impl Models {
             bounds = bounds.union(mesh_bounds.grown(Vec3::splat(reach)).transformed(transform));
         }
         let mirror = if first.transform.determinant() < 0.0 { Vec3::new(-1.0, 1.0, 1.0) } else { Vec3::ONE };
-        let piece = |(layer, &material): (usize, &usize)| {
+        let piece = |(layer, &crate::scene::MaterialId(material)): (usize, &_)| {
             let recipe = Recipe {
                 meshes: vec![Placed::new(&first.mesh, Mat4::from_scale(mirror), 0)],
                 covers: None,
@@ -198,15 +198,15 @@ impl Models {
 }
 
 fn displacement(scene: &Scene, part: &Part) -> f32 {
-    part.materials.iter().map(|&material| scene.materials[material].displacement).fold(0.0, f32::max)
+    part.materials.iter().map(|&material| scene[material].displacement).fold(0.0, f32::max)
 }
 
 /// The same for all of a part's layers, which would fight over depth if their triangles differed.
 fn detail(scene: &Scene, settings: &Settings, part: &Part, model_radius: f32) -> Option<Detail> {
-    let materials = || part.materials.iter().map(|&material| &scene.materials[material]);
+    let materials = || part.materials.iter().map(|&material| &scene[material]);
     let needs_vertices = materials()
         .map(|material| material.variant.passes[0].program.traits)
-        .any(|traits| traits.needs_vertices() || traits.reads_point_lights() && !scene.environment.lights.is_empty());
+        .any(|traits| traits.needs_vertices() || traits.reads_point_lights() && !scene.lights.is_empty());
     // The CPU picks a transparent layer's level and the GPU an opaque one's, and at a boundary they can disagree.
     let is_mixed = materials().any(|material| material.variant.is_opaque())
         && !materials().all(|material| material.variant.is_opaque());

@@ -1,8 +1,11 @@
 //! Typed access to a TOML document, where every error knows its line. Keys and words may be in any letter case.
 
-use super::color::parse_hex;
 use crate::{
     file::FilePath,
+    scene::{
+        check::{Checked, LARGEST_NUMBER},
+        color::parse_hex,
+    },
     text::{TextFile, one_of, suggest, within},
 };
 use glam::{DVec3, Vec3, Vec4};
@@ -10,7 +13,6 @@ use miette::{Report, Result, miette};
 use std::collections::HashSet;
 use toml_edit::{Item, Table, TableLike, Value};
 
-pub const LARGEST_NUMBER: f64 = 1e9;
 /// Colours may be brighter than white, but anything past this was meant out of 255.
 const BRIGHTEST: f32 = 4.0;
 pub const USE_FORWARD_SLASHES: &str = "write paths with forward slashes, as in \"textures/wood.png\", on every system";
@@ -18,6 +20,12 @@ pub const USE_FORWARD_SLASHES: &str = "write paths with forward slashes, as in \
 /// A shader or a mesh is either a file or the bare name of a built-in one.
 pub fn is_path(typed: &str) -> bool {
     typed.contains(['.', '/', '\\'])
+}
+
+/// The entry of `table` whose key is `key` in some letter case.
+pub fn find_key<'a>(table: &'a dyn TableLike, key: &str) -> Option<(&'a str, &'a Item)> {
+    let exact = table.get_key_value(key).map(|(key, item)| (key.get(), item));
+    exact.or_else(|| table.iter().find(|(other, _)| other.eq_ignore_ascii_case(key)))
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +50,10 @@ impl<'a> Node<'a> {
         Self { file: (path, text), key: "the scene", span: Some((0, 0)), content: Content::Table(table) }
     }
 
+    pub fn is(&self, key: &str) -> bool {
+        self.key.eq_ignore_ascii_case(key)
+    }
+
     pub fn is_override(&self) -> bool {
         self.span.is_none()
     }
@@ -54,6 +66,14 @@ impl<'a> Node<'a> {
                 within(format_args!("{}, with `{}` from --set or an unsaved edit", self.file.1.name, self.key), error)
             }
         }
+    }
+
+    /// Blames one of the builder's mistakes on the key within this node that it names, or else on this node.
+    pub fn locate<T>(self, result: Checked<T>) -> Result<T> {
+        result.map_err(|mistake| {
+            let culprit = mistake.field.split('.').fold(self, |node, key| node.entry(key).unwrap_or(node));
+            culprit.blame(mistake.cause)
+        })
     }
 
     pub fn expected(&self, wanted: impl std::fmt::Display) -> Report {
@@ -96,28 +116,43 @@ impl<'a> Node<'a> {
         self.value().is_some_and(Value::is_array)
     }
 
+    fn entry_in(&self, table: &'a dyn TableLike, key: &'a str, item: &'a Item) -> Option<Self> {
+        let key_span = table.key(key).and_then(|key| key.span());
+        Some(match item {
+            Item::Value(value) => {
+                let span = key_span.zip(value.span()).map(|(key, value)| key.start..value.end);
+                self.child(key, span, Content::Value(value))
+            }
+            Item::Table(table) => self.child(key, table.span().or(key_span), Content::Table(table)),
+            Item::ArrayOfTables(tables) => self.child(key, tables.span(), Content::Tables(tables)),
+            Item::None => return None,
+        })
+    }
+
+    /// One key of a table, with no check of the others.
+    pub fn entry(self, key: &str) -> Option<Self> {
+        let table = self.table()?;
+        let (key, item) = find_key(table, key)?;
+        self.entry_in(table, key, item)
+    }
+
     /// A table whose keys are names of the user's choosing.
     pub fn entries(self) -> Result<Vec<Self>> {
         let table = self.table().ok_or_else(|| self.expected("a table"))?;
-        let mut seen = HashSet::new();
-        let mut entries = Vec::new();
-        for (key, item) in table.iter() {
-            let key_span = table.key(key).and_then(|key| key.span());
-            let entry = match item {
-                Item::Value(value) => {
-                    let span = key_span.zip(value.span()).map(|(key, value)| key.start..value.end);
-                    self.child(key, span, Content::Value(value))
-                }
-                Item::Table(table) => self.child(key, table.span().or(key_span), Content::Table(table)),
-                Item::ArrayOfTables(tables) => self.child(key, tables.span(), Content::Tables(tables)),
-                Item::None => continue,
-            };
-            if !seen.insert(key.to_lowercase()) {
-                return Err(entry.blame(miette!("`{key}` is given twice, in different letter case")));
+        let entries: Vec<Self> = table.iter().filter_map(|(key, item)| self.entry_in(table, key, item)).collect();
+        // TOML has already refused a key that is repeated exactly.
+        if entries.iter().any(|entry| entry.key.contains(char::is_uppercase)) {
+            let mut seen = HashSet::new();
+            if let Some(repeat) = entries.iter().find(|entry| !seen.insert(entry.key.to_lowercase())) {
+                return Err(repeat.blame(miette!("`{}` is given twice, in different letter case", repeat.key)));
             }
-            entries.push(entry);
         }
         Ok(entries)
+    }
+
+    /// A table whose keys have been checked before.
+    pub fn any_fields(self) -> Result<Fields<'a>> {
+        Ok(Fields { table: self, entries: self.entries()? })
     }
 
     /// A table that may hold only `keys`.
@@ -142,6 +177,11 @@ impl<'a> Node<'a> {
             Content::Table(_) => Err(self.expected(format_args!("a list, with [[{}]] above each entry", self.key))),
             Content::Value(_) => Err(self.expected("a list")),
         }
+    }
+
+    /// A list, or one value that stands for a list of itself.
+    pub fn one_or_more(self) -> Result<Vec<Self>> {
+        if self.is_list() { self.list() } else { Ok(vec![self]) }
     }
 
     pub fn number(self) -> Result<f64> {

@@ -1,5 +1,6 @@
 //! Changes to a scene's values. `--set` and the inspector both make them, and saving writes them into the file.
 
+use super::reader::find_key;
 use crate::text::TextFile;
 use miette::{IntoDiagnostic, Result, bail, miette};
 use std::str::FromStr;
@@ -26,7 +27,22 @@ impl FromStr for Edit {
     }
 }
 
+/// With the digits of the `f32`: 0.3, not 0.30000001192.
+pub fn number(value: f32) -> Value {
+    value.to_string().parse::<f64>().unwrap_or_default().into()
+}
+
+pub fn list(values: &[f32]) -> Value {
+    values.iter().copied().map(number).collect()
+}
+
 impl Edit {
+    /// Whether making this edit leaves nothing of `earlier`.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        let is_same_step = |(step, other): (&String, &String)| step.eq_ignore_ascii_case(other);
+        self.path.len() <= earlier.path.len() && self.path.iter().zip(&earlier.path).all(is_same_step)
+    }
+
     pub fn apply(&self, root: &mut Item) -> Result<()> {
         let cannot = |why: &str| miette!("cannot set `{}`: {why}", self.path.join("."));
         let mut item = root;
@@ -38,8 +54,7 @@ impl Edit {
             }
             item = match (item.as_table_like(), step.parse::<usize>()) {
                 (Some(table), _) => {
-                    let spelling = table.iter().map(|(key, _)| key).find(|key| key.eq_ignore_ascii_case(step));
-                    let spelling = spelling.unwrap_or(step).to_owned();
+                    let spelling = find_key(table, step).map_or(step.as_str(), |(key, _)| key).to_owned();
                     &mut item[&spelling]
                 }
                 (None, Ok(index)) => {

@@ -1,20 +1,27 @@
 //! `[[scatter]]`: copies of a prefab, from a grid or a CSV file.
 
 use super::{
-    assets::Assets,
-    copies::Copies,
-    grid::{Grid, Mask, random},
-    import::read_placements,
-    instance::{Instance, MAX_COPIES, MAX_FACTOR},
+    objects::ObjectReader,
     reader::{Fields, Node},
 };
-use crate::file::FilePath;
-use glam::{DVec2, DVec3, FloatExt, Vec3, Vec3Swizzles};
+use crate::{
+    file::FilePath,
+    scene::{
+        assets::Assets,
+        builder::{LocalRenderer, SceneBuilder, check_copy_count},
+        copies::Copies,
+        grid::{Grid, Mask},
+        import::read_placements,
+        instance::{Instance, MAX_COPIES, MAX_FACTOR},
+        variation::Variation,
+    },
+};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use miette::{Result, miette};
 use rayon::prelude::*;
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
-pub const KEYS: [&str; 14] = [
+const KEYS: [&str; 14] = [
     "prefab", "count", "file", "position", "spacing", "yaw_step", "seed", "jitter", "yaw", "scale", "tint", "bump",
     "clear", "mask",
 ];
@@ -25,19 +32,7 @@ enum Places {
     File(FilePath),
 }
 
-/// What sets one copy apart from the next. Each pair is a range to pick from.
-#[derive(Debug)]
-struct Variation {
-    seed: u64,
-    jitter: f32,
-    yaw_step: f64,
-    yaw: [f32; 2],
-    scale: [f32; 2],
-    tint: [Vec3; 2],
-    bump: [f32; 2],
-}
-
-pub struct Recipe<'a> {
+struct Recipe<'a> {
     table: Node<'a>,
     /// From the scene's origin.
     position: DVec3,
@@ -48,8 +43,53 @@ pub struct Recipe<'a> {
     fingerprint: String,
 }
 
+/// All the scatters of one prefab, which become one in the scene.
+struct Group<'a> {
+    prefab: &'a str,
+    parts: Arc<[LocalRenderer]>,
+    recipes: Vec<Recipe<'a>>,
+}
+
+pub fn read_scatters<'a>(scene: &Fields<'a>, objects: &mut ObjectReader<'a>, builder: &mut SceneBuilder) -> Result<()> {
+    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    let mut on_grids = 0;
+    for table in scene.or("scatter", Vec::new(), Node::list)? {
+        let fields = table.fields(&KEYS)?;
+        let (prefab, parts) = objects.prefab(fields.require("prefab")?, builder)?;
+        let recipe = Recipe::read(&fields, builder.scene().origin, builder.assets)?;
+        // Too many are refused before any is made.
+        on_grids += if let Places::Grid(grid) = &recipe.places { grid.count } else { 0 };
+        table.locate(check_copy_count(builder.scattered_copies() + on_grids))?;
+        let place = *places.entry(prefab).or_insert_with(|| {
+            groups.push(Group { prefab, parts, recipes: Vec::new() });
+            groups.len() - 1
+        });
+        groups[place].recipes.push(recipe);
+    }
+    for Group { prefab, parts, recipes } in groups {
+        let copies = make_copies(&recipes, builder)?;
+        recipes[0].table.locate(builder.add_scatter(prefab, &parts, copies))?;
+    }
+    Ok(())
+}
+
+/// The same `Arc` until a recipe changes.
+fn make_copies(recipes: &[Recipe], builder: &mut SceneBuilder) -> Result<Arc<Copies>> {
+    let fingerprint = recipes.iter().map(|recipe| recipe.fingerprint.as_str()).collect();
+    let others = builder.scattered_copies();
+    builder.assets.copies.get(fingerprint, || {
+        let mut instances = Vec::new();
+        for recipe in recipes {
+            let more = recipe.instances()?;
+            recipe.table.locate(check_copy_count(others + instances.len() + more.len()))?;
+            if instances.is_empty() { instances = more } else { instances.extend(more) }
+        }
+        Ok(Arc::new(Copies::new(instances)))
+    })
+}
+
 impl<'a> Recipe<'a> {
-    pub fn read(table: &Fields<'a>, origin: DVec3, assets: &mut Assets) -> Result<Self> {
+    fn read(table: &Fields<'a>, origin: DVec3, assets: &mut Assets) -> Result<Self> {
         let factor = Node::between(-MAX_FACTOR, MAX_FACTOR);
         let tint = |node: Node<'a>| {
             if node.is_number() { Node::between(0.0, MAX_FACTOR)(node).map(Vec3::splat) } else { node.rgb() }
@@ -68,7 +108,7 @@ impl<'a> Recipe<'a> {
         let mut watch = |file: FilePath| fingerprint += &format!(" {file:?} {:?}", file.stamp());
         let places = match table.either("count", "file")? {
             None => return Err(table.table.blame(miette!("a scatter needs `count` or `file`"))),
-            Some(node) if node.key.eq_ignore_ascii_case("file") => {
+            Some(node) if node.is("file") => {
                 if let Some(key) = ["spacing", "clear", "mask"].iter().find_map(|key| table.get(key)) {
                     return Err(key.blame(miette!(
                         "`{}` belongs to a grid, and this scatter's places come from a file",
@@ -105,10 +145,6 @@ impl<'a> Recipe<'a> {
         Ok(Self { table: table.table, position: position - origin, origin, places, variation, fingerprint })
     }
 
-    fn too_many(&self) -> miette::Report {
-        self.table.blame(miette!("the scatters hold more copies than the limit of {MAX_COPIES}"))
-    }
-
     fn instances(&self) -> Result<Vec<Instance>> {
         match &self.places {
             Places::Grid(grid) => grid.fill(|index, place| {
@@ -124,22 +160,6 @@ impl<'a> Recipe<'a> {
             }),
         }
         .map_err(|error| self.table.blame(error))
-    }
-}
-
-impl Variation {
-    fn apply(&self, index: usize, copy: Instance) -> Instance {
-        let chance = |purpose| random(self.seed, index as u64, purpose);
-        let pick = |[low, high]: [f32; 2], purpose| if low == high { low } else { low.lerp(high, chance(purpose)) };
-        let jitter = [-self.jitter, self.jitter];
-        let factors = copy.factors();
-        Instance::new(
-            copy.position + Vec3::new(pick(jitter, 0), 0.0, pick(jitter, 1)),
-            f64::from(copy.yaw).to_degrees() + index as f64 * self.yaw_step + f64::from(pick(self.yaw, 2)),
-            copy.scale * pick(self.scale, 3),
-            factors.truncate() * self.tint[0].lerp(self.tint[1], chance(4)),
-            factors.w * pick(self.bump, 5),
-        )
     }
 }
 
@@ -167,32 +187,4 @@ fn read_clearings(node: Node) -> Result<Vec<[DVec2; 2]>> {
         Ok([DVec2::new(x0.min(x1), z0.min(z1)), DVec2::new(x0.max(x1), z0.max(z1))])
     };
     rectangles.into_iter().map(read).collect()
-}
-
-/// Refuses too many copies on grids before any is made.
-pub fn check_count<'r>(recipes: impl IntoIterator<Item = &'r Recipe<'r>>) -> Result<()> {
-    let mut total = 0;
-    for recipe in recipes {
-        total += if let Places::Grid(grid) = &recipe.places { grid.count } else { 0 };
-        if total > MAX_COPIES {
-            return Err(recipe.too_many());
-        }
-    }
-    Ok(())
-}
-
-/// The copies of all the scatters of one prefab, which are the same `Arc` until a recipe changes.
-/// `others` is how many copies the scene has already.
-pub fn make_copies(recipes: &[Recipe], others: usize, assets: &mut Assets) -> Result<Arc<Copies>> {
-    assets.copies.get(recipes.iter().map(|recipe| recipe.fingerprint.as_str()).collect(), || {
-        let mut instances = Vec::new();
-        for recipe in recipes {
-            let more = recipe.instances()?;
-            if others + instances.len() + more.len() > MAX_COPIES {
-                return Err(recipe.too_many());
-            }
-            if instances.is_empty() { instances = more } else { instances.extend(more) }
-        }
-        Ok(Arc::new(Copies::new(instances)))
-    })
 }

@@ -1,0 +1,214 @@
+//! Takes a scene piece by piece, and refuses whatever could not be drawn.
+
+use super::hierarchy::{Hierarchy, LocalRenderer, check_renderer_count};
+use crate::scene::{
+    assets::Assets,
+    camera::{CameraPath, Waypoint},
+    check::{Checked, Mistake, listed, over_limit},
+    copies::Copies,
+    data::{Effect, Scatter, Scene},
+    environment::Environment,
+    ids::{LightId, MaterialId, ObjectId, RendererId},
+    instance::MAX_COPIES,
+    light::{Light, MAX_LIGHTS},
+    material::Material,
+    object::{MeshRenderer, check_placement},
+};
+use by_address::ByAddress;
+use glam::{DMat4, DVec3};
+use miette::{Result, miette};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
+
+pub const MAX_MATERIALS: usize = 20_000;
+const MAX_LAYERS: usize = 16;
+const MAX_EFFECTS: usize = 64;
+
+pub struct SceneBuilder<'a> {
+    /// Reads meshes, images and shaders, and keeps them for the next build.
+    pub assets: &'a mut Assets,
+    scene: Scene,
+    /// By name, in lower case.
+    material_ids: HashMap<String, MaterialId>,
+    prefab_parts: usize,
+    scattered_copies: usize,
+    notes: BTreeSet<String>,
+}
+
+impl<'a> SceneBuilder<'a> {
+    /// `origin` should be near the camera: see [`origin_near`](crate::scene::camera::origin_near).
+    pub fn new(assets: &'a mut Assets, origin: DVec3) -> Self {
+        let (material_ids, notes) = Default::default();
+        let scene = Scene { origin, ..Scene::default() };
+        Self { assets, scene, material_ids, prefab_parts: 0, scattered_copies: 0, notes }
+    }
+
+    /// What has been added so far.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn add_view(&mut self, view: CameraPath) {
+        self.scene.views.push(view);
+    }
+
+    pub fn set_environment(&mut self, environment: Environment) -> Checked {
+        environment.check()?;
+        if let Some(sky) = environment.sky.material {
+            listed("sky.material", &self.scene.materials, sky.0)?;
+        }
+        self.scene.environment = environment;
+        Ok(())
+    }
+
+    pub fn add_light(&mut self, light: Light) -> Checked<LightId> {
+        light.check()?;
+        if self.scene.lights.len() == MAX_LIGHTS {
+            return Err(over_limit("lights", MAX_LIGHTS));
+        }
+        self.scene.lights.push(light);
+        Ok(LightId(self.scene.lights.len() - 1))
+    }
+
+    pub fn add_effect(&mut self, effect: Effect) -> Checked {
+        let Material { shader, variant, .. } = listed("material", &self.scene.materials, effect.material.0)?;
+        if let Some(pass) = effect.pass.filter(|&pass| pass >= variant.passes.len()) {
+            let help = format!("passes count from 0, and its last is {}", variant.passes.len() - 1);
+            return Err(Mistake::new("pass", miette!(help = help, "shader `{}` has no pass {pass}", shader.name)));
+        }
+        if self.scene.effects.len() == MAX_EFFECTS {
+            return Err(over_limit("effects", MAX_EFFECTS));
+        }
+        self.scene.effects.push(effect);
+        Ok(())
+    }
+
+    /// Names are unique, whatever their letter case.
+    pub fn add_material(&mut self, mut material: Material) -> Checked<MaterialId> {
+        if self.scene.materials.len() == MAX_MATERIALS {
+            return Err(over_limit("materials", MAX_MATERIALS));
+        }
+        if self.find_material(&material.name).is_some() {
+            return Err(miette!("there is already a material named `{}`", material.name).into());
+        }
+        material.resolve()?;
+        let id = MaterialId(self.scene.materials.len());
+        self.material_ids.insert(material.name.to_lowercase(), id);
+        self.scene.materials.push(material);
+        Ok(id)
+    }
+
+    pub fn find_material(&self, name: &str) -> Option<MaterialId> {
+        self.material_ids.get(&name.to_lowercase()).copied()
+    }
+
+    /// Returns the scene's id for the hierarchy's first object. The others follow it in order.
+    pub fn add_objects(&mut self, mut hierarchy: Hierarchy) -> Checked<ObjectId> {
+        check_renderer_count(self.scene.renderers.len() + hierarchy.renderers.len())?;
+        hierarchy.resolve()?;
+        let Hierarchy { mut objects, renderers } = hierarchy;
+        let first = self.scene.objects.len();
+        let in_scene = |id: ObjectId| ObjectId(first + id.0);
+
+        let mut placed = Vec::with_capacity(renderers.len());
+        for (id, renderer) in renderers {
+            let object = &mut objects[id.0];
+            object.renderers.push(RendererId(self.scene.renderers.len() + placed.len()));
+            object.meshes_to_local.push(renderer.transform);
+            let renderer = self
+                .check_materials(&renderer)
+                .and_then(|()| renderer.place(Some(in_scene(id)), object.local_to_world, self.scene.origin));
+            placed.push(renderer.map_err(|mistake| mistake.of(id))?);
+        }
+        for child in 0..objects.len() {
+            let Some(parent) = objects[child].parent else { continue };
+            objects[child].parent = Some(in_scene(parent));
+            objects[parent.0].children.push(in_scene(ObjectId(child)));
+        }
+        self.scene.objects.append(&mut objects);
+        self.scene.renderers.append(&mut placed);
+        Ok(ObjectId(first))
+    }
+
+    /// Flattens a hierarchy into the parts of a prefab, to give to objects or to scatter.
+    pub fn prefab(&mut self, mut hierarchy: Hierarchy) -> Checked<Arc<[LocalRenderer]>> {
+        self.prefab_parts += hierarchy.renderers.len();
+        check_renderer_count(self.prefab_parts)?;
+        hierarchy.resolve()?;
+        let flatten = |(id, renderer): (ObjectId, LocalRenderer)| {
+            let transform = check_placement(hierarchy.objects[id.0].local_to_world * renderer.transform);
+            Ok(LocalRenderer { transform: transform.map_err(|mistake| mistake.of(id))?, ..renderer })
+        };
+        hierarchy.renderers.into_iter().map(flatten).collect()
+    }
+
+    pub fn scattered_copies(&self) -> usize {
+        self.scattered_copies
+    }
+
+    pub fn add_scatter(&mut self, prefab: &str, parts: &[LocalRenderer], copies: Arc<Copies>) -> Checked {
+        check_copy_count(self.scattered_copies + copies.instances.len())?;
+        let place = |part: &LocalRenderer| {
+            self.check_materials(part)?;
+            part.clone().place(None, DMat4::IDENTITY, DVec3::ZERO)
+        };
+        let parts = parts.iter().map(place).collect::<Checked<_>>()?;
+        self.scattered_copies += copies.instances.len();
+        self.scene.scatters.push(Scatter { prefab: prefab.into(), parts, copies });
+        Ok(())
+    }
+
+    /// The same note is kept once.
+    pub fn note(&mut self, note: String) {
+        self.notes.insert(note);
+    }
+
+    pub fn finish(mut self) -> Result<Scene> {
+        if self.scene.views.is_empty() {
+            let start = Waypoint::unity_default(self.scene.origin);
+            self.add_view(CameraPath::still("camera", start)?);
+        }
+        self.add_tangents()?;
+        Ok(Scene { notes: self.notes.into_iter().collect(), ..self.scene })
+    }
+
+    fn check_materials(&self, renderer: &LocalRenderer) -> Checked {
+        check_layer_count(renderer.materials.len())?;
+        renderer.materials.iter().try_for_each(|id| listed("material", &self.scene.materials, id.0).map(drop))
+    }
+
+    /// Tangents take longer to make than a mesh takes to read, so only those that a shader reads are made.
+    fn add_tangents(&mut self) -> Result<()> {
+        let Scene { renderers, scatters, materials, .. } = &mut self.scene;
+        let reads_tangents =
+            |id: &MaterialId| materials[id.0].variant.any_program(|program| program.traits.reads_tangents());
+        let lacks_tangents = |renderer: &&mut MeshRenderer| {
+            renderer.mesh.tangents.is_empty() && renderer.materials.iter().any(reads_tangents)
+        };
+        let scattered = scatters.iter_mut().flat_map(|scatter| &mut scatter.parts);
+        let lacking: Vec<_> = renderers.iter_mut().chain(scattered).filter(lacks_tangents).collect();
+        let meshes: Vec<_> = lacking.iter().map(|renderer| ByAddress(renderer.mesh.clone())).collect();
+        for (renderer, mesh) in lacking.into_iter().zip(self.assets.with_tangents(&meshes)?) {
+            renderer.mesh = mesh;
+        }
+        Ok(())
+    }
+}
+
+/// How many materials one mesh may be drawn with.
+pub fn check_layer_count(count: usize) -> Checked {
+    if (1..=MAX_LAYERS).contains(&count) {
+        return Ok(());
+    }
+    Err(Mistake::new("material", miette!("a mesh is drawn with 1 to {MAX_LAYERS} materials, not {count}")))
+}
+
+/// So that a front end can ask before it makes them.
+pub fn check_copy_count(count: usize) -> Checked {
+    if count <= MAX_COPIES {
+        return Ok(());
+    }
+    Err(miette!("the scatters hold more copies than the limit of {MAX_COPIES}").into())
+}

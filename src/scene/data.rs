@@ -1,0 +1,77 @@
+//! The scene itself. `SceneBuilder` makes one, and the methods in `setters.rs` change it.
+
+use super::{
+    camera::CameraPath,
+    copies::Copies,
+    environment::Environment,
+    ids::{LightId, MaterialId, ObjectId, RendererId},
+    light::Light,
+    material::Material,
+    object::{MeshRenderer, Object},
+};
+use glam::DVec3;
+use std::{ops::Index, sync::Arc};
+
+#[derive(Clone, Default)]
+pub struct Scene {
+    /// Every `f32` position here is measured from this point in the world, so that map coordinates fit.
+    pub origin: DVec3,
+    /// At least one. The first is the scene's main camera.
+    pub views: Vec<CameraPath>,
+    pub environment: Environment,
+    pub materials: Vec<Material>,
+    /// The hierarchy, for editing. Nothing here is needed to draw.
+    pub objects: Vec<Object>,
+    /// The objects' meshes, with parents, prefabs and model files flattened.
+    pub renderers: Vec<MeshRenderer>,
+    /// One for each prefab that is scattered.
+    pub scatters: Vec<Scatter>,
+    /// Besides the sun.
+    pub lights: Vec<Light>,
+    /// In the order that they run.
+    pub effects: Vec<Effect>,
+    /// What the user should know, though nothing is broken.
+    pub notes: Vec<String>,
+}
+
+/// Many copies of one prefab.
+#[derive(Clone)]
+pub struct Scatter {
+    pub prefab: String,
+    /// Placed within the prefab.
+    pub parts: Vec<MeshRenderer>,
+    pub copies: Arc<Copies>,
+}
+
+/// An image effect: a material drawn over the whole picture, with the picture so far as its `_MainTex`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effect {
+    pub material: MaterialId,
+    /// `None` runs every pass in turn.
+    pub pass: Option<usize>,
+}
+
+impl Scene {
+    pub fn scattered_copies(&self) -> usize {
+        self.scatters.iter().map(|scatter| scatter.copies.instances.len()).sum()
+    }
+}
+
+macro_rules! index_by {
+    ($($id:ty => $list:ident: $item:ty),*) => {$(
+        impl Index<$id> for Scene {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.0]
+            }
+        }
+    )*};
+}
+
+index_by! {
+    MaterialId => materials: Material,
+    ObjectId => objects: Object,
+    RendererId => renderers: MeshRenderer,
+    LightId => lights: Light
+}

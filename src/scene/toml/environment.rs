@@ -1,0 +1,65 @@
+//! `[sun]`, `[ambient]`, `[fog]`, `[sky]`, and the keys at the top of the file.
+
+use super::reader::{Fields, Node};
+use crate::scene::{
+    color::ColorSpace,
+    environment::{Ambient, Environment, Falloff, Fog, Sky, Sun},
+    ids::MaterialId,
+};
+use glam::Vec3;
+use miette::{Result, miette};
+
+pub const KEYS: [&str; 7] = ["color_space", "hdr", "background", "sun", "ambient", "fog", "sky"];
+
+pub fn read_environment(scene: &Fields, find_material: impl Fn(Node) -> Result<MaterialId>) -> Result<Environment> {
+    let spaces = [("gamma", ColorSpace::Gamma), ("linear", ColorSpace::Linear)];
+    let default = Environment::default();
+    let fog = read_fog(&scene.section("fog", &["color", "start", "end", "density"])?)?;
+    let sky = scene.section("sky", &["zenith", "horizon", "clouds", "material"])?;
+    Ok(Environment {
+        color_space: scene.or("color_space", default.color_space, |node| node.word(&spaces))?,
+        hdr: scene.or("hdr", default.hdr, Node::flag)?,
+        background: scene.optional("background", Node::rgb)?,
+        sky: Sky {
+            zenith: sky.or("zenith", default.sky.zenith, Node::rgb)?,
+            horizon: sky.or("horizon", fog.map_or(default.sky.horizon, |fog| fog.color), Node::rgb)?,
+            clouds: sky.or("clouds", default.sky.clouds, Node::float)?,
+            material: sky.optional("material", find_material)?,
+        },
+        sun: read_sun(scene, default.sun)?,
+        ambient: read_ambient(scene, default.ambient)?,
+        fog,
+    })
+}
+
+fn read_sun(scene: &Fields, default: Sun) -> Result<Sun> {
+    let keys = ["rotation", "color", "intensity", "shadow_strength", "shadow_distance", "bias", "normal_bias"];
+    let sun = scene.section("sun", &keys)?;
+    Ok(Sun {
+        rotation: sun.or("rotation", default.rotation.as_dvec3(), Node::vector)?.as_vec3(),
+        color: sun.or("color", default.color, Node::rgb)?,
+        intensity: sun.or("intensity", default.intensity, Node::float)?,
+        shadow_strength: sun.or("shadow_strength", default.shadow_strength, Node::float)?,
+        shadow_distance: sun.or("shadow_distance", default.shadow_distance, Node::float)?,
+        bias: sun.or("bias", default.bias, Node::float)?,
+        normal_bias: sun.or("normal_bias", default.normal_bias, Node::float)?,
+    })
+}
+
+fn read_ambient(scene: &Fields, default: Ambient) -> Result<Ambient> {
+    let ambient = scene.section("ambient", &["sky", "equator", "ground"])?;
+    let sky = ambient.or("sky", default.sky, Node::rgb)?;
+    let equator = ambient.or("equator", sky, Node::rgb)?;
+    Ok(Ambient { sky, equator, ground: ambient.or("ground", equator, Node::rgb)? })
+}
+
+fn read_fog(fog: &Fields) -> Result<Option<Fog>> {
+    fog.either("density", "start")?;
+    let falloff = match fog.either("density", "end")? {
+        Some(density) if density.is("density") => Falloff::Density(density.float()?),
+        Some(end) => Falloff::Linear { start: fog.or("start", 0.0, Node::float)?, end: end.float()? },
+        None if fog.get("color").or(fog.get("start")).is_none() => return Ok(None),
+        None => return Err(fog.table.blame(miette!("fog needs `start` and `end`, or `density`"))),
+    };
+    Ok(Some(Fog { color: fog.or("color", Vec3::splat(0.5), Node::rgb)?, falloff }))
+}

@@ -1,0 +1,17 @@
+//! The front end for scene files, which docs/scenes.md describes.
+
+pub mod edit;
+mod environment;
+mod lights;
+mod live;
+mod materials;
+mod model_scene;
+mod names;
+mod objects;
+mod reader;
+mod scatter;
+mod scene_file;
+mod textures;
+mod views;
+
+pub use {live::LiveTables, model_scene::scene_for, reader::is_path, scene_file::read};

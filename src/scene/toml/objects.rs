@@ -1,0 +1,194 @@
+//! `[[object]]` and `[[prefab.NAME.part]]`.
+
+use super::{
+    materials::{MaterialTables, find_material, read_shader},
+    names::Names,
+    reader::{Fields, Node},
+};
+use crate::{
+    scene::{
+        builder::{AddMaterial, Hierarchy, LocalRenderer, SceneBuilder, check_layer_count},
+        check::Checked,
+        ids::{MaterialId, ObjectId},
+        object::Transform,
+        primitives,
+    },
+    shader::Shader,
+};
+use glam::DVec3;
+use miette::{Result, miette};
+use std::{collections::HashMap, sync::Arc};
+
+const DEEPEST_PREFAB: usize = 32;
+
+pub const TRANSFORM_KEYS: [&str; 3] = ["position", "rotation", "scale"];
+const OTHER_KEYS: [&str; 8] =
+    ["name", "parent", "mesh", "prefab", "material", "shader", "cast_shadows", "receive_shadows"];
+
+pub struct ObjectReader<'a> {
+    materials: &'a MaterialTables<'a>,
+    prefab_tables: Names<'a, Node<'a>>,
+    prefabs: HashMap<&'a str, Arc<[LocalRenderer]>>,
+    open_prefabs: Vec<&'a str>,
+    /// From `--shader`.
+    shader_for_all: Option<Arc<Shader>>,
+}
+
+impl<'a> ObjectReader<'a> {
+    pub fn new(
+        scene: &Fields<'a>,
+        materials: &'a MaterialTables<'a>,
+        shader_for_all: Option<Arc<Shader>>,
+        builder: &mut SceneBuilder,
+    ) -> Result<Self> {
+        let tables = scene.or("prefab", Vec::new(), Node::entries)?;
+        let prefab_tables = Names::new(tables.iter().map(|&table| (table.key, table)));
+        let mut reader =
+            Self { materials, prefab_tables, prefabs: HashMap::new(), open_prefabs: Vec::new(), shader_for_all };
+        // A mistake in a prefab is reported even while nothing places it.
+        for table in tables {
+            reader.read_prefab(table, table, builder)?;
+        }
+        Ok(reader)
+    }
+
+    pub fn add_objects(&mut self, scene: &Fields<'a>, builder: &mut SceneBuilder) -> Result<()> {
+        let Some(list) = scene.get("object") else { return Ok(()) };
+        let hierarchy = self.read_hierarchy(list, builder)?;
+        locate_among(list, builder.add_objects(hierarchy)).map(drop)
+    }
+
+    /// The name and parts of the prefab that `node` names.
+    pub fn prefab(&mut self, node: Node, builder: &mut SceneBuilder) -> Result<(&'a str, Arc<[LocalRenderer]>)> {
+        let table = self.prefab_tables.find("prefab", node)?;
+        Ok((table.key, self.read_prefab(table, node, builder)?))
+    }
+
+    fn read_prefab(
+        &mut self,
+        table: Node<'a>,
+        asked_by: Node,
+        builder: &mut SceneBuilder,
+    ) -> Result<Arc<[LocalRenderer]>> {
+        if let Some(parts) = self.prefabs.get(table.key) {
+            return Ok(parts.clone());
+        }
+        if self.open_prefabs.contains(&table.key) || self.open_prefabs.len() == DEEPEST_PREFAB {
+            let (chain, name) = (self.open_prefabs.join(" > "), table.key);
+            let cause = miette!("prefabs form a cycle, or nest over {DEEPEST_PREFAB} deep: {chain} > {name}");
+            return Err(asked_by.blame(cause));
+        }
+        self.open_prefabs.push(table.key);
+        let list = table.fields(&["part"])?.require("part")?;
+        let hierarchy = self.read_hierarchy(list, builder)?;
+        let parts = locate_among(list, builder.prefab(hierarchy))?;
+        self.open_prefabs.pop();
+        self.prefabs.insert(table.key, parts.clone());
+        Ok(parts)
+    }
+
+    fn read_hierarchy(&mut self, list: Node<'a>, builder: &mut SceneBuilder) -> Result<Hierarchy> {
+        let keys = [&TRANSFORM_KEYS[..], &OTHER_KEYS].concat();
+        let objects: Vec<Fields> = list.list()?.into_iter().map(|table| table.fields(&keys)).collect::<Result<_>>()?;
+        builder
+            .assets
+            .models
+            .prefetch(objects.iter().filter_map(|object| object.get("mesh")?.path_unless_name().ok()?));
+        let mut hierarchy = Hierarchy::default();
+        for (object, parent) in objects.iter().zip(parents(&objects)?) {
+            let transform = read_transform(object, Transform::default())?;
+            let id = hierarchy.add_object(object.or("name", "", Node::text)?, parent, transform);
+            let casts = object.or("cast_shadows", true, Node::flag)?;
+            let receives = object.or("receive_shadows", true, Node::flag)?;
+            for mut renderer in self.renderers_of(object, builder)? {
+                renderer.cast_shadows &= casts;
+                renderer.receive_shadows &= receives;
+                object.table.locate(hierarchy.add_renderer(id, renderer))?;
+            }
+        }
+        Ok(hierarchy)
+    }
+
+    fn renderers_of(&mut self, object: &Fields<'a>, builder: &mut SceneBuilder) -> Result<Vec<LocalRenderer>> {
+        let tables = self.materials;
+        let add: AddMaterial = &|builder, material| tables.add(builder, material);
+        let own_shader = object.optional("shader", |node| read_shader(node, builder.assets))?;
+        let mut shader = self.shader_for_all.clone().or(own_shader.clone());
+        let materials = object.optional("material", |node| read_layers(node, builder))?;
+        let Some(content) = object.either("mesh", "prefab")? else { return Ok(Vec::new()) };
+
+        let mut renderers = if content.is("prefab") {
+            // A prefab's own materials already have the shader from --shader.
+            if materials.is_none() && self.shader_for_all.is_some() {
+                shader = None;
+            }
+            self.prefab(content, builder)?.1.to_vec()
+        } else if let Some(file) = content.path_unless_name()? {
+            let model = builder.read_model(&file).map_err(|error| content.blame(error))?;
+            if materials.is_none() {
+                return builder.model_parts(content.text()?, &model, shader.as_ref(), add);
+            }
+            model.parts.iter().map(|part| LocalRenderer::of_model(part, Vec::new())).collect()
+        } else {
+            let name = content.choose("mesh", primitives::NAMES.into_iter().map(|name| (name, name)))?;
+            if own_shader.is_none() {
+                object.require("material")?;
+            }
+            let plain = materials.is_none().then(|| builder.plain_material(add)).transpose()?;
+            vec![LocalRenderer::new(builder.assets.primitive(name)?, Vec::from_iter(plain))]
+        };
+        for renderer in &mut renderers {
+            if let Some(materials) = &materials {
+                renderer.materials.clone_from(materials);
+            }
+            if let Some((shader, first)) = shader.as_ref().zip(renderer.materials.first_mut()) {
+                *first = builder.under_shader(*first, shader, add)?;
+            }
+        }
+        Ok(renderers)
+    }
+}
+
+/// Takes from `default` whatever `object` leaves out.
+pub fn read_transform(object: &Fields, default: Transform) -> Result<Transform> {
+    let scale = |node: Node| if node.is_number() { node.number().map(DVec3::splat) } else { node.vector() };
+    Ok(Transform {
+        position: object.or("position", default.position, Node::vector)?,
+        rotation: object.or("rotation", default.rotation, Node::vector)?,
+        scale: object.or("scale", default.scale, scale)?,
+    })
+}
+
+fn read_layers(node: Node, builder: &SceneBuilder) -> Result<Vec<MaterialId>> {
+    let names = node.one_or_more()?;
+    // Now, because each of a prefab's parts is about to get a copy of the list.
+    node.locate(check_layer_count(names.len()))?;
+    names.into_iter().map(|name| find_material(name, builder)).collect()
+}
+
+fn parents(objects: &[Fields]) -> Result<Vec<Option<ObjectId>>> {
+    if objects.iter().all(|object| object.get("parent").is_none()) {
+        return Ok(vec![None; objects.len()]);
+    }
+    let (mut named, mut uses) = (Vec::new(), HashMap::<&str, usize>::new());
+    for (index, object) in objects.iter().enumerate() {
+        if let Some(name) = object.optional("name", Node::text)? {
+            named.push((name, (name, ObjectId(index))));
+            *uses.entry(name).or_default() += 1;
+        }
+    }
+    let names = Names::new(named);
+    let parent = |node: Node| match names.find("parent", node)? {
+        (name, id) if uses[name] == 1 => Ok(id),
+        (name, _) => Err(node.blame(miette!("more than one object is named `{name}`"))),
+    };
+    objects.iter().map(|object| object.optional("parent", parent)).collect()
+}
+
+/// Blames a mistake on the table in `list` that its object came from.
+fn locate_among<T>(list: Node, result: Checked<T>) -> Result<T> {
+    match result.as_ref().err().and_then(|mistake| mistake.object) {
+        Some(id) => list.list()?[id.0].locate(result),
+        None => list.locate(result),
+    }
+}

@@ -1,0 +1,98 @@
+//! A whole scene file, from its text to the builder.
+
+use super::{
+    edit::Edit,
+    environment::read_environment,
+    lights::read_light,
+    live::LiveTables,
+    materials::{MaterialTables, find_material},
+    objects::ObjectReader,
+    reader::{Fields, Node, USE_FORWARD_SLASHES},
+    scatter::read_scatters,
+    views::read_views,
+};
+use crate::{
+    file::FilePath,
+    scene::{
+        assets::Assets,
+        builder::SceneBuilder,
+        data::{Effect, Scene},
+    },
+    shader::Shader,
+    text::TextFile,
+};
+use miette::{Report, Result, bail, miette};
+use std::sync::Arc;
+use toml_edit::{Document, Item, TomlError};
+
+/// The scene format that this build reads. A file that does not say is format 1.
+const FORMAT: usize = 1;
+
+const KEYS: [&str; 9] = ["format", "camera", "view", "light", "effect", "material", "object", "prefab", "scatter"];
+
+/// `shader` is tried on every object.
+pub fn read(
+    file: &FilePath,
+    text: &TextFile,
+    edits: &[Edit],
+    shader: Option<Arc<Shader>>,
+    assets: &mut Assets,
+) -> Result<(Scene, LiveTables)> {
+    let mut root = Document::parse(text.text.as_str()).map_err(|error| syntax_error(text, &error))?.into_item();
+    edits.iter().try_for_each(|edit| edit.apply(&mut root))?;
+    let Item::Table(root) = root else { bail!("{file} is not a table") };
+    let top = Node::root(file, text, &root);
+    // Checked first, because a later format's keys would otherwise be reported as slips.
+    if let Some(format) = top.entry("format")
+        && format.number()? != FORMAT as f64
+    {
+        return Err(format.blame(miette!(help = "update Goldvale", "this Goldvale reads only scene format {FORMAT}")));
+    }
+    let scene = build(file, &top.fields(&[&KEYS[..], &super::environment::KEYS].concat())?, shader, assets)?;
+    Ok((scene, LiveTables::new(file, root)))
+}
+
+fn build(file: &FilePath, scene: &Fields, shader: Option<Arc<Shader>>, assets: &mut Assets) -> Result<Scene> {
+    let (origin, views) = read_views(scene)?;
+    let mut builder = SceneBuilder::new(assets, origin);
+    views.into_iter().for_each(|view| builder.add_view(view));
+    for table in scene.or("light", Vec::new(), Node::list)? {
+        table.locate(builder.add_light(read_light(table, origin)?))?;
+    }
+
+    let materials = MaterialTables::read(scene.or("material", Vec::new(), Node::entries)?, &mut builder)?;
+    let environment = read_environment(scene, |name| find_material(name, &builder))?;
+    scene.table.locate(builder.set_environment(environment))?;
+    for table in scene.or("effect", Vec::new(), Node::list)? {
+        let effect = table.fields(&["material", "pass"])?;
+        let material = find_material(effect.require("material")?, &builder)?;
+        let pass = effect.optional("pass", |node| node.whole(1000))?;
+        table.locate(builder.add_effect(Effect { material, pass }))?;
+    }
+
+    let mut objects = ObjectReader::new(scene, &materials, shader, &mut builder)?;
+    objects.add_objects(scene, &mut builder)?;
+    read_scatters(scene, &mut objects, &mut builder)?;
+    for name in materials.unmatched(&builder) {
+        builder.note(format!("{file}: no object uses a material named `{name}`"));
+    }
+    builder.finish()
+}
+
+fn syntax_error(file: &TextFile, error: &TomlError) -> Report {
+    let (span, cause) = (error.span().unwrap_or(0..0), error.message());
+    let before = &file.text[..file.text.floor_char_boundary(span.end)];
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let error = if line.contains('\\') {
+        miette!(help = USE_FORWARD_SLASHES, "a backslash starts an escape in TOML: {cause}")
+    } else if file.text[before.len() - line.len()..]
+        .lines()
+        .next()
+        .is_some_and(|line| line.contains(['“', '”', '‘', '’']))
+    {
+        miette!(help = "retype the quotes as plain \" marks", "curly quotes are not valid TOML: {cause}")
+    } else {
+        miette!("this is not valid TOML: {cause}")
+    };
+    file.locate(span, &error)
+}

@@ -62,6 +62,10 @@ pub fn one_of<T: Copy>(typed: &str, words: &[(&str, T)]) -> Result<T> {
 
 /// Puts `place` before the message of `error`, and keeps its remedy.
 pub fn within(place: impl Display, error: Report) -> Report {
+    // An error with a code is one that callers match by its type, so it stays whole underneath.
+    if error.code().is_some() {
+        return error.wrap_err(place.to_string());
+    }
     match error.help() {
         Some(help) => miette!(help = help.to_string(), "{place}: {error:#}"),
         None => miette!("{place}: {error:#}"),

@@ -38,7 +38,7 @@ enum Status {
 pub fn main() -> ExitCode {
     let log = Arc::new(ValidationLog::default());
     let mut status = run(&log).unwrap_or_else(|error| {
-        print_error(&advice::advised(error));
+        print_error(&error);
         Status::Failed
     });
     // Every Vulkan object is gone by now, so this counts messages about teardown too.
@@ -77,6 +77,8 @@ fn run(log: &Arc<ValidationLog>) -> Result<Status> {
 }
 
 fn print_error(error: &Report) {
+    let advised = advice::with_remedy(error);
+    let error = advised.as_ref().unwrap_or(error);
     let theme = if io::stderr().is_terminal() { GraphicalTheme::unicode() } else { GraphicalTheme::none() };
     let mut text = String::new();
     // Wrapping would break a long path in two, and then neither an editor nor grep could find it.

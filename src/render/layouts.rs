@@ -3,7 +3,7 @@
 
 use crate::{
     shader::header::MAX_TEXTURES,
-    vulkan::{Device, PipelineLayout, Sampler, SetLayout},
+    vulkan::{Binding, DescriptorSet, Device, PipelineLayout, Sampler, SetLayout, Slot},
 };
 use ash::vk::{self, DescriptorType as Kind};
 use miette::Result;
@@ -22,10 +22,10 @@ pub struct Layouts {
     pub shard: SetLayout,
     pub pyramid_level: SetLayout,
     /// For the renderer's own passes: sets 0 to 2.
-    pub passes: Arc<PipelineLayout>,
-    pub pyramid: Arc<PipelineLayout>,
+    pub passes: PipelineLayout,
+    pub pyramid: PipelineLayout,
     /// By the number of textures.
-    pub materials: Vec<(SetLayout, Arc<PipelineLayout>)>,
+    pub materials: Vec<(SetLayout, PipelineLayout)>,
     /// For images that are only read texel by texel.
     pub unfiltered: Sampler,
 }
@@ -36,20 +36,20 @@ impl Layouts {
             UNIFORM, UNIFORM, SAMPLED, STORAGE, STORAGE, STORAGE, STORAGE, SAMPLED, SAMPLED, STORAGE, STORAGE, STORAGE,
             SAMPLED,
         ];
-        let scene = SetLayout::new(device, "Scene", &scene)?;
+        let scene = set_layout(device, "Scene", &scene)?;
         let screen = [SAMPLED, SAMPLED, SAMPLED, STORAGE, STORAGE, IMAGE, STORAGE, SAMPLED, IMAGE];
-        let screen = SetLayout::new(device, "Screen", &screen)?;
-        let shard = SetLayout::new(device, "Shard", &[STORAGE; SHARD_BINDINGS])?;
-        let pyramid_level = SetLayout::new(device, "Pyramid level", &[IMAGE, IMAGE])?;
+        let screen = set_layout(device, "Screen", &screen)?;
+        let shard = set_layout(device, "Shard", &[STORAGE; SHARD_BINDINGS])?;
+        let pyramid_level = set_layout(device, "Pyramid level", &[IMAGE, IMAGE])?;
         let material = |textures: usize| {
             let name = format!("Material with {textures} textures");
-            let set = SetLayout::new(device, &name, &[&[UNIFORM], &[SAMPLED; MAX_TEXTURES][..textures]].concat())?;
-            let pipeline = PipelineLayout::create(device, &name, &[&scene, &screen, &shard, &set])?;
+            let set = set_layout(device, &name, &[&[UNIFORM], &[SAMPLED; MAX_TEXTURES][..textures]].concat())?;
+            let pipeline = PipelineLayout::new(device, &name, &[&scene, &screen, &shard, &set])?;
             Ok((set, pipeline))
         };
         Ok(Self {
-            passes: PipelineLayout::create(device, "Passes", &[&scene, &screen, &shard])?,
-            pyramid: PipelineLayout::create(device, "Depth pyramid", &[&scene, &screen, &pyramid_level])?,
+            passes: PipelineLayout::new(device, "Passes", &[&scene, &screen, &shard])?,
+            pyramid: PipelineLayout::new(device, "Depth pyramid", &[&scene, &screen, &pyramid_level])?,
             materials: (0..=MAX_TEXTURES).map(material).collect::<Result<_>>()?,
             unfiltered: Sampler::create(
                 device,
@@ -62,4 +62,14 @@ impl Layouts {
             pyramid_level,
         })
     }
+}
+
+fn set_layout(device: &Arc<Device>, name: &str, kinds: &[Kind]) -> Result<SetLayout> {
+    let slots: Vec<_> = (0..).zip(kinds).map(|(binding, &kind)| Slot { name: "unnamed", binding, kind }).collect();
+    SetLayout::new(device, name, &slots)
+}
+
+/// `bindings[n]` goes to binding `n`.
+pub fn set_in_order(name: &str, layout: &SetLayout, bindings: &[Binding]) -> Result<DescriptorSet> {
+    DescriptorSet::new(name, layout, &(0..).zip(bindings.iter().copied()).collect::<Vec<_>>())
 }

@@ -125,7 +125,7 @@ impl Renderer {
         &self.settings
     }
 
-    pub fn picture(&self) -> &Arc<Image> {
+    pub fn picture(&self) -> &Image {
         &self.targets.picture
     }
 
@@ -236,7 +236,7 @@ impl Renderer {
         })?;
         let mut picture = image::RgbaImage::new(size.x, size.y);
         let length = picture.len();
-        picture.copy_from_slice(&readback.mapped()[..length]);
+        picture.copy_from_slice(&readback.read()?[..length]);
         Ok(picture)
     }
 
@@ -244,7 +244,7 @@ impl Renderer {
         let Slot { commands, counts, pending } = &mut self.slots[index];
         let Some((cpu_time, counted)) = pending.take() else { return Ok(None) };
         commands.wait()?;
-        let (finished, counts) = (Instant::now(), counts.mapped::<u32>());
+        let (finished, counts) = (Instant::now(), counts.read::<u32>()?);
         let meshes = std::array::from_fn(|level| counts[level]);
         let copies = counted.then_some(CopyCounts { total: self.world.copy_count, meshes, splats: counts[BANDS] });
         Ok(Some(Report { finished, cpu_time, passes: commands.pass_times()?, copies }))

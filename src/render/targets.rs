@@ -66,7 +66,7 @@ pub struct Targets {
     pub splat_layer: Image,
     pub splat_cover: Buffer,
     /// The finished frame, in the bytes that go into a PNG file or a window.
-    pub picture: Arc<Image>,
+    pub picture: Image,
 }
 
 impl Targets {
@@ -114,8 +114,7 @@ impl Targets {
             Binding::Sampled(&splat_layer.view, &layouts.unfiltered),
             Binding::StorageImage(&picture.view),
         ];
-        let set = DescriptorSet::new("Screen", &layouts.screen, &bindings)?;
-        let picture = Arc::new(picture);
+        let set = crate::render::layouts::set_in_order("Screen", &layouts.screen, &bindings)?;
         Ok(Self { desc, set, color, depth, pyramid, splat_samples, splat_areas, splat_layer, splat_cover, picture })
     }
 

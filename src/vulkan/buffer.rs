@@ -1,36 +1,88 @@
-//! Buffers, in device memory or mapped for the CPU.
+//! Buffers: plain bytes, in the GPU's own memory or in memory that the CPU can see too.
 
-use super::{Device, Doing, barrier::History, device::Memory, handle::Owned};
+use super::{
+    Device, Doing,
+    device::lock,
+    handle::{Owned, shared},
+    history::History,
+    memory::Memory,
+    tracking::Tracked,
+};
 use ash::vk::{self, BufferUsageFlags as Usage};
 use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
-use miette::{Result, bail};
-use std::sync::{Arc, Mutex};
+use miette::{Result, bail, ensure, miette};
+use std::sync::Arc;
 
-pub struct Buffer {
-    pub(super) handle: Owned<vk::Buffer>,
-    pub(super) history: Mutex<History>,
+shared! {
+    /// Vertices, indices, uniforms or any other data. Its usage flags say which, so that the driver can place it.
+    Buffer(BufferInner)
+}
+
+pub struct BufferInner {
+    /// In bytes. It may be a little more than was asked for.
     pub size: u64,
+    usage: Usage,
+    pub(super) handle: Owned<vk::Buffer>,
+    pub(super) tracked: Arc<Tracked>,
     memory: Memory,
 }
 
 impl Buffer {
-    /// In the GPU's own memory.
+    /// In the GPU's own memory, which is the fastest for it to read. Commands fill it.
     pub fn new(device: &Arc<Device>, name: &str, size: usize, usage: Usage) -> Result<Self> {
-        Self::located(device, name, size, usage | Usage::TRANSFER_DST, MemoryLocation::GpuOnly)
+        let inner = BufferInner::new(device, name, size, usage | Usage::TRANSFER_DST, MemoryLocation::GpuOnly)?;
+        Ok(Self(Arc::new(inner)))
     }
 
-    /// For the CPU to write and the GPU to read once.
-    pub fn staging(device: &Arc<Device>, name: &str, size: usize) -> Result<Self> {
-        Self::located(device, name, size, Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu)
+    /// Holds `bytes` where the GPU can copy them from. It is filled before it is shared, and never again.
+    pub(super) fn staging(device: &Arc<Device>, bytes: &[u8]) -> Result<Self> {
+        let mut inner =
+            BufferInner::new(device, "Staging", bytes.len(), Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu)?;
+        let mapped = inner.memory.allocation.mapped_slice_mut().expect("the allocator maps what the CPU can see");
+        mapped[..bytes.len()].copy_from_slice(bytes);
+        Ok(Self(Arc::new(inner)))
     }
 
-    /// For the GPU to write and the CPU to read.
+    /// For the GPU to write and the CPU to [`read`](Self::read).
     pub fn readback(device: &Arc<Device>, name: &str, size: usize) -> Result<Self> {
-        Self::located(device, name, size, Usage::TRANSFER_DST, MemoryLocation::GpuToCpu)
+        Ok(Self(Arc::new(BufferInner::new(device, name, size, Usage::TRANSFER_DST, MemoryLocation::GpuToCpu)?)))
     }
 
-    fn located(device: &Arc<Device>, name: &str, size: usize, usage: Usage, location: MemoryLocation) -> Result<Self> {
+    /// A copy of a readback buffer's contents. It fails until the commands that write it have been waited for.
+    pub fn read<T: Pod>(&self) -> Result<Vec<T>> {
+        // The allocator maps only coherent memory, so the CPU's caches need no refreshing.
+        let mapped = self.memory.allocation.mapped_slice().filter(|_| self.usage == Usage::TRANSFER_DST);
+        let bytes = mapped.ok_or_else(|| miette!("{} is not a readback buffer", self.name()))?;
+        // Submitting takes this lock too, so the GPU cannot start on the buffer during the copy.
+        let state = lock(&self.tracked.state);
+        ensure!(state.in_flight == 0, "the GPU may still be writing {}: wait for its commands first", self.name());
+        let whole_elements = self.size as usize / size_of::<T>() * size_of::<T>();
+        Ok(bytemuck::pod_collect_to_vec(&bytes[..whole_elements]))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.tracked.name
+    }
+
+    pub(super) fn check_usage(&self, usage: Usage) -> Result<()> {
+        ensure!(self.usage.contains(usage), "{} was not created for {usage:?}", self.name());
+        Ok(())
+    }
+
+    /// Vulkan checks no bounds: past the end lies another resource's memory.
+    pub(super) fn check_range(&self, usage: Usage, offset: u64, bytes: u64) -> Result<()> {
+        let (name, size) = (self.name(), self.size);
+        let fits = offset.checked_add(bytes).is_some_and(|end| end <= size);
+        ensure!(fits, "{bytes} bytes from byte {offset} go past the end of {name}, which has {size}");
+        let is_aligned = offset.is_multiple_of(4) && bytes.is_multiple_of(4);
+        ensure!(is_aligned, "{bytes} bytes from byte {offset} of {name} are not aligned to 4 bytes");
+        self.check_usage(usage)
+    }
+}
+
+impl BufferInner {
+    fn new(device: &Arc<Device>, name: &str, size: usize, usage: Usage, location: MemoryLocation) -> Result<Self> {
         // Vulkan has no empty buffers, and a scene may have nothing to put in one.
         let size = size.max(16).next_multiple_of(4) as u64;
         let most = u64::from(device.limits().max_storage_buffer_range);
@@ -38,21 +90,14 @@ impl Buffer {
             bail!("{name} needs {} MiB, and this device's storage buffers end at {} MiB", size >> 20, most >> 20);
         }
         let info = vk::BufferCreateInfo::default().size(size).usage(usage);
+        // SAFETY: the size is not 0, and every caller gives a usage.
         let handle = Owned::new(device, name, unsafe { device.raw.create_buffer(&info, None) })?;
+        // SAFETY: the buffer was just made on this device.
         let requirements = unsafe { device.raw.get_buffer_memory_requirements(handle.raw) };
         let memory = Memory::new(device, name, requirements, location, true)?;
+        // SAFETY: the buffer has no memory yet. This piece meets its requirements, and is freed after it.
         unsafe { device.raw.bind_buffer_memory(handle.raw, memory.allocation.memory(), memory.allocation.offset()) }
             .doing(format_args!("give {name} its memory"))?;
-        Ok(Self { handle, history: Mutex::default(), size, memory })
-    }
-
-    /// The contents of a readback buffer. The allocator maps only coherent memory, so nothing needs flushing.
-    pub fn mapped<T: Pod>(&self) -> &[T] {
-        let bytes = self.memory.allocation.mapped_slice().expect("readback buffers are mapped");
-        bytemuck::cast_slice(&bytes[..self.size as usize])
-    }
-
-    pub(super) fn mapped_mut(&mut self) -> &mut [u8] {
-        self.memory.allocation.mapped_slice_mut().expect("staging buffers are mapped")
+        Ok(Self { size, usage, handle, tracked: Tracked::new(name, History::default()), memory })
     }
 }

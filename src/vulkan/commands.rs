@@ -1,81 +1,109 @@
-//! A command buffer with its fence: recording, labels, pass timing and submission.
+//! A command buffer, from beginning it to waiting for it.
+//!
+//! No `vkCmd…` call does anything at once. As with Unity's `CommandBuffer`, each adds to a list, which is then
+//! *submitted* to the GPU's queue. The CPU goes on meanwhile, and a *fence* tells it when the GPU has finished.
+//!
+//! A method that only records returns nothing. If it is given something wrong, the rest of the recording is skipped,
+//! and submitting returns the error.
 
 use super::{
-    Buffer, DescriptorSet, Device, Doing, Pipeline, draw::OpenRendering, handle::Owned, label, pipeline::ALL_STAGES,
+    Device, Doing,
+    handle::{KeepAlive, Owned, Shared},
+    state::{Bound, OpenRendering},
+    timestamps::Timestamps,
+    tracking::Drafts,
     validation,
 };
 use ash::vk;
-use bytemuck::Pod;
-use glam::UVec3;
-use miette::Result;
+use miette::{Report, Result, ensure};
 use std::{ffi::CString, sync::Arc};
 
-const MOST_TIMESTAMPS: u32 = 32;
+enum Phase {
+    Idle,
+    Recording,
+    /// The recording has a mistake, and will never be submitted.
+    Failed(Report),
+    /// Only now will the fence signal, so a skipped frame cannot hang the next.
+    InFlight,
+}
 
 pub struct Commands {
     pub(super) device: Arc<Device>,
     pub(super) raw: vk::CommandBuffer,
+    /// The command buffer's memory. One thread at a time may use it, which `&mut self` sees to.
     pool: Owned<vk::CommandPool>,
     fence: Owned<vk::Fence>,
-    /// Whether the fence will signal. It is reset only when submitting, so a skipped frame cannot hang the next.
-    in_flight: bool,
-    /// Query 0 is the start, and query n + 1 the end of pass n.
-    timestamps: Owned<vk::QueryPool>,
-    passes: Vec<&'static str>,
-    open_labels: Vec<CString>,
+    phase: Phase,
+    submissions: u32,
+    timestamps: Timestamps,
+    pub(super) open_labels: Vec<CString>,
     pub(super) rendering: Option<OpenRendering>,
-    /// Kept until the GPU has read them.
-    pub(super) staging: Vec<Buffer>,
+    pub(super) bound: Bound,
+    pub(super) drafts: Drafts,
+    /// All that the recorded commands name, until the GPU has finished them.
+    kept: Vec<KeepAlive>,
+    /// How much of that is staging buffers.
+    pub(super) staged_bytes: usize,
 }
 
 impl Commands {
     pub fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.adapter.queue_family);
+        // SAFETY: the device has a queue of this family.
         let pool = Owned::new(device, name, unsafe { device.raw.create_command_pool(&info, None) })?;
         let info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
+        // SAFETY: the pool is new, and no other thread has it. Destroying it frees the command buffer.
         let raw = unsafe { device.raw.allocate_command_buffers(&info) }.doing(format_args!("create {name}"))?[0];
         device.name(raw, name);
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MOST_TIMESTAMPS);
+        // SAFETY: a plain fence needs only a live device.
+        let fence = Owned::new(device, name, unsafe { device.raw.create_fence(&Default::default(), None) })?;
         Ok(Self {
-            fence: Owned::new(device, name, unsafe { device.raw.create_fence(&Default::default(), None) })?,
-            timestamps: Owned::new(device, name, unsafe { device.raw.create_query_pool(&info, None) })?,
             device: device.clone(),
             raw,
             pool,
-            in_flight: false,
-            passes: Vec::new(),
+            fence,
+            phase: Phase::Idle,
+            submissions: 0,
+            timestamps: Timestamps::default(),
             open_labels: Vec::new(),
             rendering: None,
-            staging: Vec::new(),
+            bound: Bound::default(),
+            drafts: Drafts::default(),
+            kept: Vec::new(),
+            staged_bytes: 0,
         })
     }
 
-    /// Records, submits and waits.
-    pub fn once<T>(device: &Arc<Device>, name: &str, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let mut commands = Self::new(device, name)?;
-        commands.begin()?;
-        let made = commands.labelled(name, record)?;
-        commands.submit()?;
-        commands.wait()?;
-        Ok(made)
+    pub fn device(&self) -> &Arc<Device> {
+        &self.device
     }
 
-    /// Waits for the last submission, then starts afresh.
+    /// Waits for the last submission, then starts afresh. A recording that was not submitted is forgotten.
     pub fn begin(&mut self) -> Result<()> {
+        self.forget_labels();
         self.restart()?;
-        self.passes.clear();
-        unsafe { self.device.raw.cmd_reset_query_pool(self.raw, self.timestamps.raw, 0, MOST_TIMESTAMPS) };
-        self.write_timestamp();
+        self.submissions = 0;
+        self.timestamps.clear();
+        self.write_timestamp("");
         Ok(())
     }
 
-    fn restart(&mut self) -> Result<()> {
+    pub(super) fn restart(&mut self) -> Result<()> {
         self.wait()?;
-        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        self.phase = Phase::Idle;
+        self.device.check_not_lost()?;
+        // SAFETY: the GPU has finished with the pool's one command buffer, or was never given it.
         unsafe { self.device.raw.reset_command_pool(self.pool.raw, Default::default()) }.doing("reset commands")?;
-        unsafe { self.device.raw.begin_command_buffer(self.raw, &info) }.doing("record commands")
+        self.drafts.discard();
+        self.release();
+        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: resetting the pool has put the command buffer back in its initial state.
+        unsafe { self.device.raw.begin_command_buffer(self.raw, &info) }.doing("record commands")?;
+        self.phase = Phase::Recording;
+        Ok(())
     }
 
+    /// Hands the recording to the GPU, and returns without waiting.
     pub fn submit(&mut self) -> Result<()> {
         self.submit_between(&[], &[])
     }
@@ -85,129 +113,125 @@ impl Commands {
         waits: &[vk::SemaphoreSubmitInfo],
         signals: &[vk::SemaphoreSubmitInfo],
     ) -> Result<()> {
+        ensure!(!matches!(self.phase, Phase::Idle | Phase::InFlight), "cannot submit commands that were not begun");
+        self.accepts(self.outside_rendering("submitting"));
+        if let Phase::Failed(mistake) = std::mem::replace(&mut self.phase, Phase::Idle) {
+            return Err(mistake);
+        }
+        let device = &self.device;
+        device.check_not_lost()?;
+        for _ in &self.open_labels {
+            // SAFETY: recording, and each open label was begun in this command buffer.
+            unsafe { device.debug_utils.cmd_end_debug_utils_label(self.raw) };
+        }
+        // SAFETY: recording, outside rendering.
+        unsafe { device.raw.end_command_buffer(self.raw) }.doing("record commands")?;
+        // SAFETY: `restart` waited for the last submission that had this fence.
+        unsafe { device.raw.reset_fences(&[self.fence.raw]) }.doing("reset a fence")?;
+
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw)];
         let info = vk::SubmitInfo2::default()
             .wait_semaphore_infos(waits)
             .command_buffer_infos(&buffers)
             .signal_semaphore_infos(signals);
-        let device = &self.device;
-        unsafe {
-            device.raw.end_command_buffer(self.raw).doing("record commands")?;
-            device.raw.reset_fences(&[self.fence.raw]).doing("reset a fence")?;
-            device.raw.queue_submit2(*device.queue(), &[info], self.fence.raw).doing("submit commands")?;
-        }
-        self.in_flight = true;
+        let queue = device.queue();
+        self.drafts.commit(|| {
+            // SAFETY: the queue is locked, the recording is complete, and `kept` holds what it names until the fence.
+            let submitted = unsafe { device.raw.queue_submit2(*queue, &[info], self.fence.raw) };
+            device.watch(submitted).doing("submit commands")
+        })?;
+        self.phase = Phase::InFlight;
+        self.submissions += 1;
+        self.timestamps.mark_submitted();
         Ok(())
     }
 
+    /// How many there have been since [`Self::begin`].
+    pub fn submissions(&self) -> u32 {
+        self.submissions
+    }
+
+    /// Waits until the GPU has finished the last submission, and lets go of what that used.
     pub fn wait(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.in_flight) {
-            unsafe { self.device.raw.wait_for_fences(&[self.fence.raw], true, u64::MAX) }.doing("finish the frame")?;
-            self.staging.clear();
+        if !matches!(self.phase, Phase::InFlight) {
+            return Ok(());
         }
-        Ok(())
+        // SAFETY: the fence was submitted, so it will signal, or the device will be lost.
+        let waited = unsafe { self.device.raw.wait_for_fences(&[self.fence.raw], true, u64::MAX) };
+        // A lost device runs nothing any more, so that counts as finished too.
+        if let Ok(()) | Err(vk::Result::ERROR_DEVICE_LOST) = waited {
+            self.phase = Phase::Idle;
+            self.drafts.retire();
+            self.release();
+        }
+        self.device.watch(waited).doing("finish the frame")
     }
 
-    /// Runs what is recorded so far and carries on, so that no one submission trips the driver's watchdog.
-    /// Pipelines, descriptor sets and buffers must be bound again.
-    pub fn split_submission(&mut self) -> Result<()> {
-        let rendering = self.end_rendering();
-        for _ in &self.open_labels {
-            unsafe { self.device.debug_utils.cmd_end_debug_utils_label(self.raw) };
-        }
-        self.submit()?;
-        self.restart()?;
-        self.open_labels.iter().for_each(|name| self.begin_label(name));
-        if let Some(rendering) = rendering {
-            self.begin_rendering_again(rendering);
-        }
-        Ok(())
+    fn release(&mut self) {
+        self.rendering = None;
+        self.bound = Bound::default();
+        self.kept.clear();
+        self.staged_bytes = 0;
     }
 
-    /// A top-level part of the frame, labelled and timed.
-    pub fn pass<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> T) -> T {
-        self.labelled(name, |commands| commands.timed(name, record))
+    pub(super) fn keep(&mut self, resource: &impl Shared) {
+        self.kept.push(resource.keep_alive());
+    }
+
+    pub(super) fn is_recording(&self) -> bool {
+        matches!(self.phase, Phase::Recording)
+    }
+
+    /// Whether a command with this check may be recorded. The first failure is kept for [`Self::submit`].
+    pub(super) fn accepts(&mut self, check: Result<()>) -> bool {
+        if let (Err(mistake), Phase::Recording) = (check, &self.phase) {
+            self.phase = Phase::Failed(mistake);
+        }
+        self.is_recording()
+    }
+
+    /// While it renders, a GPU may hold the attachments in memory on its chip, so it can do nothing but draw.
+    pub(super) fn outside_rendering(&self, what: &str) -> Result<()> {
+        ensure!(self.rendering.is_none(), "{what} is not allowed while rendering");
+        Ok(())
     }
 
     /// Books under `name` the GPU's time from the end of the last timed part to the end of this one.
     pub fn timed<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> T) -> T {
         let result = record(self);
-        self.passes.push(name);
-        self.write_timestamp();
+        self.write_timestamp(name);
         result
     }
 
-    /// Nests what `record` does under `name`, in RenderDoc and in validation messages.
-    pub fn labelled<T>(&mut self, name: &str, record: impl FnOnce(&mut Self) -> T) -> T {
-        self.begin_label(&label(name));
-        self.open_labels.push(label(name));
-        let result = validation::in_pass(name, || record(self));
-        self.open_labels.pop();
-        unsafe { self.device.debug_utils.cmd_end_debug_utils_label(self.raw) };
-        result
-    }
-
-    fn begin_label(&self, name: &CString) {
-        let info = vk::DebugUtilsLabelEXT::default().label_name(name);
-        unsafe { self.device.debug_utils.cmd_begin_debug_utils_label(self.raw, &info) };
-    }
-
-    fn write_timestamp(&self) {
-        if self.device.adapter.timestamp_bits > 0 {
-            let (stage, query) = (vk::PipelineStageFlags2::ALL_COMMANDS, self.passes.len() as u32);
-            unsafe { self.device.raw.cmd_write_timestamp2(self.raw, stage, self.timestamps.raw, query) };
+    fn write_timestamp(&mut self, name: &'static str) {
+        if !self.is_recording() {
+            return;
+        }
+        match self.timestamps.next(&self.device, name) {
+            Ok(Some((pool, query))) => {
+                let once_finished = vk::PipelineStageFlags2::ALL_COMMANDS;
+                // SAFETY: recording. The query is inside its pool, and has not been written since its reset.
+                unsafe { self.device.raw.cmd_write_timestamp2(self.raw, once_finished, pool, query) };
+            }
+            Ok(None) => {}
+            Err(error) => self.phase = Phase::Failed(error),
         }
     }
 
     /// Waits for the last submission, and gives each pass's GPU time in milliseconds, in order.
     pub fn pass_times(&mut self) -> Result<Vec<(&'static str, f32)>> {
         self.wait()?;
-        let bits = self.device.adapter.timestamp_bits;
-        let mut times: Vec<(&str, f32)> = Vec::new();
-        if bits == 0 {
-            return Ok(times);
-        }
-        let mut ticks = vec![0u64; self.passes.len() + 1];
-        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
-        unsafe { self.device.raw.get_query_pool_results(self.timestamps.raw, 0, &mut ticks, flags) }
-            .doing("read the timestamps")?;
-        for (&name, pair) in self.passes.iter().zip(ticks.windows(2)) {
-            // The clock wraps at `bits` bits, and lavapipe's threads can write their stamps out of order.
-            let elapsed = ((pair[1].wrapping_sub(pair[0]) << (64 - bits)) as i64 >> (64 - bits)).max(0);
-            let milliseconds = elapsed as f32 * self.device.limits().timestamp_period * 1e-6;
-            match times.iter_mut().find(|(earlier, _)| *earlier == name) {
-                Some((_, total)) => *total += milliseconds,
-                None => times.push((name, milliseconds)),
-            }
-        }
-        Ok(times)
+        self.timestamps.read(&self.device)
     }
 
-    /// Binds a pipeline with all that it reads: its descriptor sets, from set 0, and its push constants.
-    pub fn bind(&mut self, pipeline: &Pipeline, sets: &[&DescriptorSet], constants: &impl Pod) {
-        let (device, layout) = (&self.device.raw, pipeline.layout.raw);
-        let sets: Vec<_> = sets.iter().map(|set| set.raw).collect();
-        let constants = bytemuck::bytes_of(constants);
-        unsafe {
-            device.cmd_bind_pipeline(self.raw, pipeline.bind_point, pipeline.handle.raw);
-            device.cmd_bind_descriptor_sets(self.raw, pipeline.bind_point, layout, 0, &sets, &[]);
-            if !constants.is_empty() {
-                device.cmd_push_constants(self.raw, layout, ALL_STAGES, 0, constants);
-            }
-        }
-    }
-
-    pub fn dispatch(&mut self, groups: UVec3) {
-        unsafe { self.device.raw.cmd_dispatch(self.raw, groups.x, groups.y, groups.z) };
-    }
-
-    pub fn dispatch_indirect(&mut self, arguments: &Buffer, offset: usize) {
-        unsafe { self.device.raw.cmd_dispatch_indirect(self.raw, arguments.handle.raw, offset as u64) };
+    fn forget_labels(&mut self) {
+        self.open_labels.drain(..).for_each(|_| validation::leave_pass());
     }
 }
 
 impl Drop for Commands {
     fn drop(&mut self) {
+        self.forget_labels();
         // On a lost device the wait fails at once, and destroying things is allowed.
         let _ = self.wait();
     }

@@ -1,69 +1,73 @@
 //! The Vulkan layer: owned handles, barriers, pipelines and descriptors. It knows no scene.
 //!
-//! Everything frees itself on drop and keeps its [`Device`] alive until then, so teardown needs no code.
-//! One rule is left to callers: wait until the GPU is idle before dropping what a submitted frame uses.
+//! | In Unity | Here | File |
+//! |---|---|---|
+//! | `GraphicsBuffer`, a mesh's data | [`Buffer`] | `buffer.rs` |
+//! | `Texture`, `RenderTexture` | [`Image`], seen through an [`ImageView`] and a [`Sampler`] | `image.rs` |
+//! | A shader's pass, with its render state | [`Pipeline`] | `pipeline.rs` |
+//! | A material's textures and values | [`DescriptorSet`] | `descriptor.rs` |
+//! | `CommandBuffer` | [`Commands`] | `commands.rs`, `bind.rs`, `draw.rs` |
+//! | `SetRenderTarget` | [`Commands::render`] | `rendering.rs` |
+//! | Hidden in the driver | [`Commands::prepare`], which records barriers | `history.rs`, `barrier.rs` |
+//!
+//! Resources are cheap handles to clone, and may be dropped at any time: whatever uses one keeps it alive.
+//! Sizes, offsets and the order of commands are checked here. What only the GPU sees is left to the validation layer:
+//! what a shader indexes, the numbers inside index and indirect buffers, and a use that nobody prepared.
 
 #![allow(unsafe_code)]
 
 mod adapter;
 mod barrier;
+mod bind;
 mod buffer;
 mod capture;
 mod commands;
 mod descriptor;
 mod device;
 mod draw;
+mod error;
 mod fault;
+mod format;
 mod handle;
+mod history;
 mod image;
 mod instance;
+mod labels;
 mod loader;
+mod memory;
 mod missing;
 mod pipeline;
+mod rendering;
+mod state;
+mod surface;
 mod swapchain;
+mod texture;
+mod timestamps;
+mod tracking;
 mod transfer;
 mod validation;
 
 pub use adapter::Adapter;
-pub use barrier::{Resource, Use};
+pub use barrier::Resource;
 pub use buffer::Buffer;
 pub use capture::Capturer;
 pub use commands::Commands;
-pub use descriptor::{Binding, DescriptorSet, SetLayout};
+pub use descriptor::{Binding, DescriptorSet, PipelineLayout, SetLayout, Slot};
 pub use device::Device;
-pub use draw::{Attachment, Load, Rendering};
+pub use error::Error;
 pub use fault::Fault;
+pub use history::Use;
 pub use image::{Image, ImageDesc, ImageView, Sampler};
 pub use instance::Instance;
 pub use missing::Missing;
-pub use pipeline::{DepthState, GraphicsDesc, Pipeline, PipelineLayout, VertexStream};
-pub use swapchain::{Surface, Swapchain};
+pub use pipeline::{DepthBias, GraphicsDesc, Pipeline, PipelineState, VertexStream};
+pub use rendering::{Attachment, Load, Rendering};
+pub use surface::Surface;
+pub use swapchain::Swapchain;
+pub use texture::TextureShape;
 pub use validation::{Validation, ValidationLog};
 
-use ash::vk;
-use miette::{Result, miette};
-
-/// Turns a Vulkan error code into a message that says what failed and what to do.
-trait Doing<T> {
-    fn doing(self, action: impl std::fmt::Display) -> Result<T>;
-}
-
-const LESS_MEMORY: &str = "use a smaller --size or --msaa, smaller textures or fewer copies";
-
-impl<T> Doing<T> for ash::prelude::VkResult<T> {
-    fn doing(self, action: impl std::fmt::Display) -> Result<T> {
-        self.map_err(|code| match code {
-            vk::Result::ERROR_DEVICE_LOST => miette!(
-                help = "the driver reset the GPU; look for an endless loop in a shader, or draw less",
-                "cannot {action}: the device was lost"
-            ),
-            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
-                miette!(help = LESS_MEMORY, "cannot {action}: out of GPU memory")
-            }
-            _ => miette!("cannot {action}: {code} ({code:?})"),
-        })
-    }
-}
+use error::Doing;
 
 /// A name for tools to show. Users' text may hold a NUL, which would end a C string.
 fn label(text: &str) -> std::ffi::CString {

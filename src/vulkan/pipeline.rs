@@ -1,140 +1,198 @@
-//! Graphics and compute pipelines. Only the viewport, scissor and depth bias are left dynamic.
+//! Pipelines. Unity sets `Cull`, `ZTest` and `Blend` one at a time, and its driver compiles the combination at the
+//! first draw. Vulkan has the program do that beforehand: a pipeline is the shaders, all the render state and the
+//! formats that they draw into, compiled together. Only the viewport and the scissor are left to be set later.
 
-use super::{Device, SetLayout, handle::Owned};
+use super::{
+    Device, PipelineLayout, format,
+    handle::{Owned, shared},
+};
 use ash::{prelude::VkResult, vk};
-use miette::{IntoDiagnostic, Result};
+use miette::{IntoDiagnostic, Result, ensure};
 use std::sync::Arc;
 
-pub(super) const ALL_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
-    vk::ShaderStageFlags::VERTEX.as_raw()
-        | vk::ShaderStageFlags::FRAGMENT.as_raw()
-        | vk::ShaderStageFlags::COMPUTE.as_raw(),
-);
+/// One vertex buffer.
+#[derive(Clone, Copy, Debug)]
+pub struct VertexStream<'a> {
+    /// The bytes from one vertex to the next.
+    pub stride: usize,
+    /// Each attribute's `location` in the shader, its format, and its offset in the vertex.
+    pub attributes: &'a [(u32, vk::Format, usize)],
+}
 
-pub type PipelineLayout = Owned<vk::PipelineLayout>;
+/// ShaderLab's `Offset`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct DepthBias {
+    /// In the smallest steps that the depth buffer can tell apart.
+    pub constant: f32,
+    /// Times the change in depth across one pixel.
+    pub slope: f32,
+    /// The most that the two may add up to. 0 is no limit.
+    pub clamp: f32,
+}
 
-impl PipelineLayout {
-    /// Every layout has the same push constants: the 128 bytes that all devices offer.
-    pub fn create(device: &Arc<Device>, name: &str, sets: &[&SetLayout]) -> Result<Arc<Self>> {
-        let sets: Vec<_> = sets.iter().map(|set| set.handle.raw).collect();
-        let constants = [vk::PushConstantRange::default().stage_flags(ALL_STAGES).size(128)];
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&constants);
-        Owned::new(device, name, unsafe { device.raw.create_pipeline_layout(&info, None) }).map(Arc::new)
+/// What the GPU's fixed hardware does around the shaders.
+#[derive(Clone, Copy, Debug)]
+pub struct PipelineState {
+    /// `Cull`.
+    pub cull: vk::CullModeFlags,
+    pub front_face: vk::FrontFace,
+    pub wireframe: bool,
+    /// `ZClip Off`: flattens what lies beyond the near and far planes onto them.
+    pub depth_clamp: bool,
+    pub depth_bias: Option<DepthBias>,
+    /// `ZTest`.
+    pub depth_compare: vk::CompareOp,
+    /// `ZWrite`.
+    pub depth_write: bool,
+    /// `Stencil`, for front faces and for back faces. It does nothing if the depth format has no stencil.
+    pub stencil: Option<[vk::StencilOpState; 2]>,
+    /// `Blend`, `BlendOp` and `ColorMask`.
+    pub blend: vk::PipelineColorBlendAttachmentState,
+    /// `AlphaToMask`.
+    pub alpha_to_coverage: bool,
+}
+
+impl Default for PipelineState {
+    /// Every triangle replaces the colour, and leaves the depth alone.
+    fn default() -> Self {
+        Self {
+            cull: vk::CullModeFlags::NONE,
+            front_face: vk::FrontFace::CLOCKWISE,
+            wireframe: false,
+            depth_clamp: false,
+            depth_bias: None,
+            depth_compare: vk::CompareOp::ALWAYS,
+            depth_write: false,
+            stencil: None,
+            blend: vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA),
+            alpha_to_coverage: false,
+        }
     }
 }
 
-/// One vertex buffer. Locations count up through the streams, in order.
-#[derive(Clone, Copy)]
-pub struct VertexStream {
-    pub stride: usize,
-    /// Each attribute's format and offset.
-    pub attributes: &'static [(vk::Format, usize)],
-}
+impl PipelineState {
+    fn rasterization(&self) -> vk::PipelineRasterizationStateCreateInfo<'static> {
+        let bias = self.depth_bias.unwrap_or_default();
+        vk::PipelineRasterizationStateCreateInfo::default()
+            .polygon_mode(if self.wireframe { vk::PolygonMode::LINE } else { vk::PolygonMode::FILL })
+            .line_width(1.0)
+            .cull_mode(self.cull)
+            .front_face(self.front_face)
+            .depth_clamp_enable(self.depth_clamp)
+            .depth_bias_enable(self.depth_bias.is_some())
+            .depth_bias_constant_factor(bias.constant)
+            .depth_bias_slope_factor(bias.slope)
+            .depth_bias_clamp(bias.clamp)
+    }
 
-#[derive(Clone, Copy)]
-pub struct DepthState {
-    pub format: vk::Format,
-    pub compare: vk::CompareOp,
-    pub write: bool,
+    fn depth_stencil(&self, depth: Option<vk::Format>) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
+        let stencil = self.stencil.filter(|_| depth.is_some_and(format::has_stencil));
+        let [front, back] = stencil.unwrap_or_default();
+        // Vulkan writes no depth while the test is off, so `ZTest Always` is a test that always passes.
+        vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(depth.is_some())
+            .depth_compare_op(self.depth_compare)
+            .depth_write_enable(self.depth_write && depth.is_some())
+            .stencil_test_enable(stencil.is_some())
+            .front(front)
+            .back(back)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct GraphicsDesc<'a> {
-    /// SPIR-V.
+    /// SPIR-V, the compiled form that Vulkan takes shaders in.
     pub vertex: &'a [u8],
+    /// Without one, only depth is drawn.
     pub fragment: Option<&'a [u8]>,
-    /// The value of specialisation constant 0.
-    pub variant: u32,
-    pub streams: &'a [VertexStream],
-    pub cull: vk::CullModeFlags,
-    pub wireframe: bool,
-    /// Clamps depth instead of clipping, and takes a depth bias.
-    pub shadow_caster: bool,
+    /// The specialisation constants, from `constant_id = 0` on. The driver folds them in as it compiles.
+    pub constants: &'a [u32],
+    pub streams: &'a [VertexStream<'a>],
     /// 0 means 1.
     pub samples: u32,
     pub color: Option<vk::Format>,
-    /// The source and destination factors.
-    pub blend: Option<[vk::BlendFactor; 2]>,
-    pub depth: Option<DepthState>,
+    pub depth: Option<vk::Format>,
+    pub state: PipelineState,
 }
 
-pub struct Pipeline {
+/// What a pipeline is compiled to draw into. The attachments that it is used with must be the same.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct TargetFormats {
+    pub color: Option<vk::Format>,
+    pub depth: Option<vk::Format>,
+    pub samples: u32,
+}
+
+shared! {
+    /// Keeps its layout alive.
+    Pipeline(PipelineInner)
+}
+
+pub struct PipelineInner {
     pub(super) handle: Owned<vk::Pipeline>,
-    pub(super) layout: Arc<PipelineLayout>,
-    pub(super) bind_point: vk::PipelineBindPoint,
+    pub(super) name: String,
+    pub(super) layout: PipelineLayout,
+    /// `None` for compute.
+    pub(super) target: Option<TargetFormats>,
+    /// Of each vertex stream that has attributes, with its number.
+    pub(super) strides: Vec<(usize, u64)>,
 }
 
 impl Pipeline {
-    pub fn compute(name: &str, layout: &Arc<PipelineLayout>, spirv: &[u8]) -> Result<Self> {
-        let device = &layout.device;
+    /// `constants` are the specialisation constants, from `constant_id = 0` on.
+    pub fn compute(name: &str, layout: &PipelineLayout, spirv: &[u8], constants: &[u32]) -> Result<Self> {
+        let device = &layout.handle.device;
         let module = shader_module(device, name, spirv)?;
+        let entries = constant_entries(constants);
+        let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let info = vk::ComputePipelineCreateInfo::default()
-            .stage(stage_info(&module, vk::ShaderStageFlags::COMPUTE))
-            .layout(layout.raw);
-        let created = only(unsafe { device.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) });
-        let bind_point = vk::PipelineBindPoint::COMPUTE;
-        Ok(Self { handle: Owned::new(device, name, created)?, layout: layout.clone(), bind_point })
+            .stage(stage_info(&module, vk::ShaderStageFlags::COMPUTE, &constants))
+            .layout(layout.handle.raw);
+        // SAFETY: `info` borrows all that it points to, and the module and the layout are alive.
+        let created = unsafe { device.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) };
+        let (handle, layout) = (Owned::new(device, name, only(created))?, layout.clone());
+        Ok(Self(Arc::new(PipelineInner { handle, name: name.into(), layout, target: None, strides: Vec::new() })))
     }
 
-    pub fn graphics(name: &str, layout: &Arc<PipelineLayout>, desc: &GraphicsDesc) -> Result<Self> {
-        let device = &layout.device;
-        let vertex = shader_module(device, &format!("{name}, vertex"), desc.vertex)?;
-        let fragment =
-            desc.fragment.map(|spirv| shader_module(device, &format!("{name}, fragment"), spirv)).transpose()?;
-        let constant = [vk::SpecializationMapEntry::default().size(size_of::<u32>())];
-        let variant = vk::SpecializationInfo::default().map_entries(&constant).data(bytemuck::bytes_of(&desc.variant));
-        let stages =
-            [(Some(&vertex), vk::ShaderStageFlags::VERTEX), (fragment.as_ref(), vk::ShaderStageFlags::FRAGMENT)];
-        let stages: Vec<_> = stages
-            .into_iter()
-            .filter_map(|(module, stage)| Some(stage_info(module?, stage).specialization_info(&variant)))
-            .collect();
+    pub fn graphics(name: &str, layout: &PipelineLayout, desc: &GraphicsDesc) -> Result<Self> {
+        let (device, state) = (&layout.handle.device, &desc.state);
+        let has_wireframe = device.adapter.features.fill_mode_non_solid == vk::TRUE;
+        ensure!(has_wireframe || !state.wireframe, "{} cannot draw wireframes", device.adapter.name);
+        let target = TargetFormats { color: desc.color, depth: desc.depth, samples: desc.samples.max(1) };
 
-        let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
-        for (binding, stream) in (0..).zip(desc.streams) {
-            bindings.push(vk::VertexInputBindingDescription::default().binding(binding).stride(stream.stride as u32));
-            for &(format, offset) in stream.attributes {
-                let (location, offset) = (attributes.len() as u32, offset as u32);
-                attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
-            }
-        }
+        let vertex = shader_module(device, &format!("{name}, vertex"), desc.vertex)?;
+        let fragment = desc.fragment.map(|spirv| shader_module(device, &format!("{name}, fragment"), spirv));
+        let fragment = fragment.transpose()?;
+        let entries = constant_entries(desc.constants);
+        let constants =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(desc.constants));
+        let mut stages = vec![stage_info(&vertex, vk::ShaderStageFlags::VERTEX, &constants)];
+        stages.extend(fragment.iter().map(|module| stage_info(module, vk::ShaderStageFlags::FRAGMENT, &constants)));
+
+        // The rest follows a triangle through the GPU: its vertices are fetched and assembled, it is cut into
+        // pixels and samples, and those are tested and blended.
+        let (bindings, attributes) = vertex_layout(desc.streams);
         let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
         let assembly =
             vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
-            .polygon_mode(if desc.wireframe { vk::PolygonMode::LINE } else { vk::PolygonMode::FILL })
-            .cull_mode(desc.cull)
-            .front_face(vk::FrontFace::CLOCKWISE)
-            .depth_clamp_enable(desc.shadow_caster)
-            .depth_bias_enable(desc.shadow_caster)
-            .line_width(1.0);
+        let rasterization = state.rasterization();
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
-            .rasterization_samples(vk::SampleCountFlags::from_raw(desc.samples.max(1)));
-        let depth = desc.depth.map_or(Default::default(), |depth| {
-            vk::PipelineDepthStencilStateCreateInfo::default()
-                .depth_test_enable(true)
-                .depth_write_enable(depth.write)
-                .depth_compare_op(depth.compare)
-        });
-        let [source, destination] = desc.blend.unwrap_or([vk::BlendFactor::ONE, vk::BlendFactor::ZERO]);
-        let blend = vk::PipelineColorBlendAttachmentState::default()
-            .blend_enable(desc.blend.is_some())
-            .src_color_blend_factor(source)
-            .dst_color_blend_factor(destination)
-            .src_alpha_blend_factor(source)
-            .dst_alpha_blend_factor(destination)
-            .color_write_mask(vk::ColorComponentFlags::RGBA);
-        let blend = desc.color.map(|_| blend);
+            .rasterization_samples(vk::SampleCountFlags::from_raw(target.samples))
+            .alpha_to_coverage_enable(state.alpha_to_coverage);
+        let depth_stencil = state.depth_stencil(desc.depth);
+        let blend = desc.color.map(|_| state.blend);
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(blend.as_slice());
-        let mut dynamic = vec![vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
-        dynamic.extend(desc.shadow_caster.then_some(vk::DynamicState::DEPTH_BIAS));
+
+        // Left open, so that a resized window needs no new pipelines.
+        let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
             .color_attachment_formats(desc.color.as_slice())
-            .depth_attachment_format(desc.depth.map_or(vk::Format::UNDEFINED, |depth| depth.format));
+            .depth_attachment_format(desc.depth.unwrap_or_default())
+            .stencil_attachment_format(desc.depth.filter(|&depth| format::has_stencil(depth)).unwrap_or_default());
 
         let info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)
@@ -143,25 +201,64 @@ impl Pipeline {
             .viewport_state(&viewport)
             .rasterization_state(&rasterization)
             .multisample_state(&multisample)
-            .depth_stencil_state(&depth)
+            .depth_stencil_state(&depth_stencil)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
-            .layout(layout.raw)
+            .layout(layout.handle.raw)
             .push_next(&mut formats);
-        let created = only(unsafe { device.raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) });
-        let bind_point = vk::PipelineBindPoint::GRAPHICS;
-        Ok(Self { handle: Owned::new(device, name, created)?, layout: layout.clone(), bind_point })
+        // SAFETY: `info` borrows all that it points to, and the modules and the layout are alive. Of the features
+        // that the state can ask for, wireframe was checked and the device was opened with the others.
+        let created = unsafe { device.raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+        let read_streams = desc.streams.iter().enumerate().filter(|(_, stream)| !stream.attributes.is_empty());
+        Ok(Self(Arc::new(PipelineInner {
+            handle: Owned::new(device, name, only(created))?,
+            name: name.into(),
+            layout: layout.clone(),
+            target: Some(target),
+            strides: read_streams.map(|(number, stream)| (number, stream.stride as u64)).collect(),
+        })))
+    }
+
+    /// Commands have one graphics and one compute pipeline bound at a time, each with its own sets.
+    pub(super) fn bind_point(&self) -> vk::PipelineBindPoint {
+        if self.target.is_some() { vk::PipelineBindPoint::GRAPHICS } else { vk::PipelineBindPoint::COMPUTE }
     }
 }
 
+fn vertex_layout(
+    streams: &[VertexStream],
+) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
+    let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
+    for (binding, stream) in (0..).zip(streams) {
+        bindings.push(vk::VertexInputBindingDescription::default().binding(binding).stride(stream.stride as u32));
+        for &(location, format, offset) in stream.attributes {
+            attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset: offset as u32 });
+        }
+    }
+    (bindings, attributes)
+}
+
+/// A module only carries the SPIR-V to the driver, and can go as soon as the pipeline is made.
 fn shader_module(device: &Arc<Device>, name: &str, spirv: &[u8]) -> Result<Owned<vk::ShaderModule>> {
     let words = ash::util::read_spv(&mut std::io::Cursor::new(spirv)).into_diagnostic()?;
     let info = vk::ShaderModuleCreateInfo::default().code(&words);
+    // SAFETY: the words are aligned and begin as SPIR-V does. That the rest is valid is the compiler's promise.
     Owned::new(device, name, unsafe { device.raw.create_shader_module(&info, None) })
 }
 
-fn stage_info(module: &Owned<vk::ShaderModule>, stage: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'_> {
-    vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.raw).name(c"main")
+/// Says where in the bytes of `constants` each one lies.
+fn constant_entries(constants: &[u32]) -> Vec<vk::SpecializationMapEntry> {
+    let entry = |id: u32| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
+    (0..constants.len() as u32).map(entry).collect()
+}
+
+fn stage_info<'a>(
+    module: &'a Owned<vk::ShaderModule>,
+    stage: vk::ShaderStageFlags,
+    constants: &'a vk::SpecializationInfo,
+) -> vk::PipelineShaderStageCreateInfo<'a> {
+    let info = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.raw).name(c"main");
+    if constants.map_entry_count == 0 { info } else { info.specialization_info(constants) }
 }
 
 fn only(created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>) -> VkResult<vk::Pipeline> {

@@ -116,12 +116,13 @@ thread_local! {
 }
 
 /// The layer gives labels only with some messages, and not with a missing barrier. It does speak on the thread
-/// that made the mistake, so messages during `record` can be put down to `pass`.
-pub(super) fn in_pass<T>(pass: &str, record: impl FnOnce() -> T) -> T {
+/// that made the mistake, so messages until [`leave_pass`] can be put down to `pass`.
+pub(super) fn enter_pass(pass: &str) {
     OPEN_PASSES.with_borrow_mut(|passes| passes.push(pass.into()));
-    let result = record();
+}
+
+pub(super) fn leave_pass() {
     OPEN_PASSES.with_borrow_mut(Vec::pop);
-    result
 }
 
 /// # Safety

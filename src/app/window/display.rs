@@ -10,7 +10,6 @@ use std::sync::Arc;
 use winit::window::Window;
 
 pub struct Display {
-    /// First, because dropping it waits for the GPU.
     swapchain: Option<Swapchain>,
     painter: Painter,
     pub device: Arc<Device>,
@@ -67,11 +66,8 @@ impl Display {
         let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, points.to_array().into());
         let shapes = self.egui.egui_ctx().tessellate(ui.shapes, ui.pixels_per_point);
         renderer.draw(shot, |commands, frame_in_flight| {
-            commands
-                .labelled("Window upload", |commands| self.painter.upload(commands, frame_in_flight, screen, shapes))?;
-            swapchain.present(commands, frame_in_flight, |commands, image| {
-                self.painter.paint(commands, frame_in_flight, screen, image)
-            })
+            commands.labelled("Window upload", |commands| self.painter.upload(commands, screen, shapes))?;
+            swapchain.present(commands, frame_in_flight, |commands, image| self.painter.paint(commands, screen, image))
         })
     }
 }

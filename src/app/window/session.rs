@@ -217,5 +217,7 @@ impl Drop for Session<'_> {
 }
 
 fn describe(error: &Report) -> String {
+    let advised = crate::app::advice::with_remedy(error);
+    let error = advised.as_ref().unwrap_or(error);
     format!("{error:#}{}", error.help().map_or(String::new(), |help| format!("\n{help}")))
 }

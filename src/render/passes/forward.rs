@@ -69,9 +69,6 @@ pub fn draw_groups(
                 let constants = Draw { view, culled: u32::from(!frame.settings.reference) };
                 bind_material(frame, commands, group.material, role, &shard.set, &constants);
                 frame.world.meshes.bind(commands);
-                if role == Role::Caster {
-                    super::shadows::set_slope_bias(commands);
-                }
             };
             commands.labelled(&frame.world.materials[group.material].name, |commands| {
                 bind(commands);

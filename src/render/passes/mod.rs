@@ -51,7 +51,12 @@ impl Pipelines {
             let layout = if PYRAMID.contains(&name) { &layouts.pyramid } else { &layouts.passes };
             Ok(Arc::new(match name {
                 "sky.frag" => sky::pipeline(layout, samples, color_space)?,
-                _ => Pipeline::compute(name, layout, if samples > 1 { multisampled_spirv(name) } else { spirv(name) })?,
+                _ => Pipeline::compute(
+                    name,
+                    layout,
+                    if samples > 1 { multisampled_spirv(name) } else { spirv(name) },
+                    &[],
+                )?,
             }))
         })?;
         cache.sweep();

@@ -30,7 +30,7 @@ impl Pyramid {
         let levels: Vec<_> = (0..LEVELS).map(|level| image.slice(&name(level), level, 0)).collect::<Result<_>>()?;
         let set = |level: u32| {
             let pair = [level.saturating_sub(1), level].map(|level| Binding::StorageImage(&levels[level as usize]));
-            DescriptorSet::new(&name(level), &layouts.pyramid_level, &pair)
+            crate::render::layouts::set_in_order(&name(level), &layouts.pyramid_level, &pair)
         };
         Ok(Self { sets: (0..LEVELS).map(set).collect::<Result<_>>()?, _levels: levels, image })
     }

@@ -9,7 +9,7 @@ use crate::{
         tables::{CASCADES, FIRST_CASCADE},
         world::roles::Role,
     },
-    vulkan::{Attachment, Commands, Device, Image, ImageDesc, ImageView, Load, Rendering, Sampler},
+    vulkan::{Attachment, Commands, DepthBias, Device, Image, ImageDesc, ImageView, Load, Rendering, Sampler},
 };
 use ash::vk;
 use glam::UVec2;
@@ -56,8 +56,10 @@ pub fn record(frame: &Frame, commands: &mut Commands) -> Result<()> {
                 let layer =
                     Attachment { image: &map.image, view: &map.layers[index as usize], load: Load::Clear([0.0; 4]) };
                 let area = Some((patch.corner, patch.size));
-                let rendering =
-                    Rendering { color: None, depth: Some(layer), area, viewport_offset: patch.viewport_offset };
+                let (corner, side) = (patch.viewport_offset.as_vec2(), MAP_SIZE as f32);
+                let viewport =
+                    Some(vk::Viewport::default().x(corner.x).y(corner.y).width(side).height(side).max_depth(1.0));
+                let rendering = Rendering { color: None, depth: Some(layer), area, viewport };
                 commands.render(rendering, |commands| {
                     draw_groups(frame, commands, Role::Caster, FIRST_CASCADE + index, |group| group.casts_shadows)
                 })
@@ -68,6 +70,8 @@ pub fn record(frame: &Frame, commands: &mut Commands) -> Result<()> {
 }
 
 /// Negative, because Z is reversed.
-pub fn set_slope_bias(commands: &mut Commands) {
-    commands.set_depth_bias(-SLOPE_BIAS_TEXELS, -MOST_SLOPE_BIAS_TEXELS * DEPTH_PER_UV / MAP_SIZE as f32);
-}
+pub const BIAS: DepthBias = DepthBias {
+    constant: 0.0,
+    slope: -SLOPE_BIAS_TEXELS,
+    clamp: -MOST_SLOPE_BIAS_TEXELS * DEPTH_PER_UV / MAP_SIZE as f32,
+};

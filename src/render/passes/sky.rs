@@ -9,23 +9,23 @@ use crate::{
     },
     scene::color::ColorSpace,
     shader::spirv,
-    vulkan::{Commands, DepthState, GraphicsDesc, Pipeline, PipelineLayout},
+    vulkan::{Commands, GraphicsDesc, Pipeline, PipelineLayout, PipelineState},
 };
 use ash::vk;
 use glam::UVec2;
 use miette::Result;
-use std::sync::Arc;
 
 /// The least and the greatest corner of a rectangle of pixels.
 pub type Area = [UVec2; 2];
 
-pub fn pipeline(layout: &Arc<PipelineLayout>, samples: u32, color_space: ColorSpace) -> Result<Pipeline> {
+pub fn pipeline(layout: &PipelineLayout, samples: u32, color_space: ColorSpace) -> Result<Pipeline> {
     let desc = GraphicsDesc {
         vertex: spirv("fullscreen.vert"),
         fragment: Some(spirv("sky.frag")),
         samples,
         color: Some(color_format(color_space)),
-        depth: Some(DepthState { format: DEPTH_FORMAT, compare: vk::CompareOp::GREATER_OR_EQUAL, write: false }),
+        depth: Some(DEPTH_FORMAT),
+        state: PipelineState { depth_compare: vk::CompareOp::GREATER_OR_EQUAL, ..Default::default() },
         ..Default::default()
     };
     Pipeline::graphics("Sky", layout, &desc)

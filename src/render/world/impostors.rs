@@ -19,7 +19,7 @@ use std::{f32::consts::TAU, ops::Range, sync::Arc};
 pub const VIEWS: u32 = 32 * 32;
 pub const SHAPE_FORMAT: vk::Format = vk::Format::R32_UINT;
 pub const LIGHTMAP_FORMAT: vk::Format = vk::Format::R32G32B32A32_UINT;
-pub const CELL_STREAM: VertexStream = VertexStream { stride: 8, attributes: &[(vk::Format::R16G16B16A16_UINT, 0)] };
+pub const CELL_STREAM: VertexStream = VertexStream { stride: 8, attributes: &[(3, vk::Format::R16G16B16A16_UINT, 0)] };
 
 const SHAPE_SIDE: u32 = 1024;
 const LIGHTMAP_WIDTH: u32 = 2048;

@@ -120,7 +120,7 @@ impl Builder<'_> {
         }
         let sampled = textures.iter().map(|(image, sampler)| Binding::Sampled(&image.view, sampler));
         let bindings: Vec<_> = [Binding::Uniform(&uniforms)].into_iter().chain(sampled).collect();
-        let set = DescriptorSet::new(&name, &self.layouts.materials[textures.len()].0, &bindings)?;
+        let set = crate::render::layouts::set_in_order(&name, &self.layouts.materials[textures.len()].0, &bindings)?;
         Ok(GpuMaterial {
             name: material.name.clone(),
             set,

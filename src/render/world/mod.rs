@@ -167,7 +167,7 @@ impl Builder<'_> {
             })
         };
         Ok(World {
-            set: DescriptorSet::new("Scene", &self.layouts.scene, &bindings)?,
+            set: crate::render::layouts::set_in_order("Scene", &self.layouts.scene, &bindings)?,
             origin: scene.origin,
             lights: scene.lights.clone(),
             environment: scene.environment.clone(),

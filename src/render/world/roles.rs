@@ -17,7 +17,7 @@ use crate::{
         program::{Program, Stage},
         state::{Compare as ZTest, Cull, Factor, RenderState},
     },
-    vulkan::{DepthState, GraphicsDesc, Pipeline},
+    vulkan::{GraphicsDesc, Pipeline, PipelineState},
 };
 use ash::vk;
 use by_address::ByAddress;
@@ -59,31 +59,46 @@ pub fn pipeline(layouts: &Layouts, key: &PipelineKey) -> Result<Pipeline> {
     }
     let all = program.compiled_stages();
     let spirv = |stage| all.iter().find(|s| s.0 == stage).map_or(&[][..], |s| &s.1[..]);
-    let nearest_wins = DepthState { format: DEPTH_FORMAT, compare: vk::CompareOp::GREATER_OR_EQUAL, write: true };
+    let factors = match debug {
+        DebugView::Shaded => {
+            state.blends().then(|| [state.blend[0].source, state.blend[0].destination].map(blend_factor))
+        }
+        DebugView::Overdraw => Some([vk::BlendFactor::ONE; 2]),
+        _ => None,
+    };
+    let replace = PipelineState::default().blend;
+    let blend = factors.map_or(replace, |[source, destination]| {
+        replace
+            .blend_enable(true)
+            .src_color_blend_factor(source)
+            .dst_color_blend_factor(destination)
+            .src_alpha_blend_factor(source)
+            .dst_alpha_blend_factor(destination)
+    });
+    let cull = match state.cull {
+        Cull::Back => vk::CullModeFlags::BACK,
+        Cull::Front => vk::CullModeFlags::FRONT,
+        Cull::Off => vk::CullModeFlags::NONE,
+    };
+    let nearest_wins =
+        PipelineState { cull, depth_compare: vk::CompareOp::GREATER_OR_EQUAL, depth_write: true, ..Default::default() };
     let forward = GraphicsDesc {
         vertex: spirv(Stage::FORWARD_VERTEX),
         fragment: Some(spirv(Stage::FORWARD_FRAGMENT)),
-        variant: if *debug == DebugView::Shaded && state.adds_on_top() { 99 } else { *debug as u32 },
+        constants: &[if *debug == DebugView::Shaded && state.adds_on_top() { 99 } else { *debug as u32 }],
         streams: &[Vertex::STREAM],
-        cull: match state.cull {
-            Cull::Back => vk::CullModeFlags::BACK,
-            Cull::Front => vk::CullModeFlags::FRONT,
-            Cull::Off => vk::CullModeFlags::NONE,
-        },
-        wireframe: *debug == DebugView::Wireframe,
-        shadow_caster: false,
         samples: key.samples,
         color: Some(color_format(key.color_space)),
-        blend: match debug {
-            DebugView::Shaded => {
-                state.blends().then(|| [state.blend[0].source, state.blend[0].destination].map(blend_factor))
-            }
-            DebugView::Overdraw => Some([vk::BlendFactor::ONE; 2]),
-            _ => None,
+        depth: Some(DEPTH_FORMAT),
+        state: PipelineState {
+            wireframe: *debug == DebugView::Wireframe,
+            blend,
+            depth_compare: reversed_compare(state.z_test),
+            depth_write: state.z_write,
+            ..nearest_wins
         },
-        depth: Some(DepthState { format: DEPTH_FORMAT, compare: reversed_compare(state.z_test), write: state.z_write }),
     };
-    let offscreen = GraphicsDesc { samples: 1, wireframe: false, blend: None, depth: Some(nearest_wins), ..forward };
+    let offscreen = GraphicsDesc { samples: 1, state: nearest_wins, ..forward };
     let bake = GraphicsDesc { vertex: spirv(Stage::BAKE_VERTEX), streams: &[Vertex::STREAM, CELL_STREAM], ..offscreen };
     let (discards, fragment) = (program.traits.discards(), |stage| Some(spirv(stage)));
     let desc = match role {
@@ -98,16 +113,16 @@ pub fn pipeline(layouts: &Layouts, key: &PipelineKey) -> Result<Pipeline> {
         Role::Caster => GraphicsDesc {
             vertex: spirv(Stage::CASTER_VERTEX),
             fragment: fragment(Stage::CASTER_FRAGMENT).filter(|_| discards),
-            variant: discards.into(),
-            shadow_caster: true,
-            depth: Some(DepthState { format: shadows::FORMAT, ..nearest_wins }),
+            constants: if discards { &[1] } else { &[0] },
+            state: PipelineState { depth_clamp: true, depth_bias: Some(shadows::BIAS), ..nearest_wins },
+            depth: Some(shadows::FORMAT),
             color: None,
             ..offscreen
         },
         Role::BakeShape => GraphicsDesc { fragment: fragment(Stage::BAKE_SHAPE), color: Some(SHAPE_FORMAT), ..bake },
         Role::BakeLight => GraphicsDesc {
             fragment: fragment(Stage::BAKE_LIGHT),
-            cull: vk::CullModeFlags::NONE,
+            state: PipelineState::default(),
             color: Some(LIGHTMAP_FORMAT),
             depth: None,
             ..bake

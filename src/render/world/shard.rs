@@ -145,7 +145,11 @@ impl Builder<'_> {
         let draws = buffer("Draws", draw_count * size_of::<vk::DrawIndexedIndirectCommand>(), Usage::INDIRECT_BUFFER)?;
         let bindings = [&*instances, &visible, &clusters, &dispatches, &lists, &verdicts, &tally, &slots, &draws];
         Ok(Shard {
-            set: DescriptorSet::new(&format!("Shard {index}"), &self.layouts.shard, &bindings.map(Binding::Storage))?,
+            set: crate::render::layouts::set_in_order(
+                &format!("Shard {index}"),
+                &self.layouts.shard,
+                &bindings.map(Binding::Storage),
+            )?,
             cluster_count: cluster_count as u32,
             draw_count: draw_count as u32,
             _constant: (instances, clusters, slots),

@@ -73,8 +73,11 @@ impl Builder<'_> {
         surfaces.sort_by_key(|surface| surface.instance.part);
         let bytes = surfaces.len().max(8) * size_of::<Instance>();
         let instances = Buffer::new(self.device, "Sorted instances", bytes, vk::BufferUsageFlags::STORAGE_BUFFER)?;
-        let set =
-            DescriptorSet::new("Sorted copies", &self.layouts.shard, &[Binding::Storage(&instances); SHARD_BINDINGS])?;
+        let set = crate::render::layouts::set_in_order(
+            "Sorted copies",
+            &self.layouts.shard,
+            &[Binding::Storage(&instances); SHARD_BINDINGS],
+        )?;
         Ok(Sorted { surfaces, instances, set })
     }
 }

@@ -24,12 +24,12 @@ pub struct Vertex {
 }
 
 impl Vertex {
-    pub const STREAM: VertexStream = VertexStream {
+    pub const STREAM: VertexStream<'static> = VertexStream {
         stride: size_of::<Self>(),
         attributes: &[
-            (Format::R32G32B32A32_SFLOAT, offset_of!(Self, position)),
-            (Format::R32G32B32A32_UINT, offset_of!(Self, uv)),
-            (Format::R16G16B16A16_UNORM, offset_of!(Self, color)),
+            (0, Format::R32G32B32A32_SFLOAT, offset_of!(Self, position)),
+            (1, Format::R32G32B32A32_UINT, offset_of!(Self, uv)),
+            (2, Format::R16G16B16A16_UNORM, offset_of!(Self, color)),
         ],
     };
 

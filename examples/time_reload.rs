@@ -8,12 +8,12 @@ use goldvale::{
     shader::property::{Kind, Property},
     vulkan::{Device, Instance},
 };
-use miette::{IntoDiagnostic, Result, miette};
+use miette::{IntoDiagnostic, Report, Result, miette};
 use std::{env, fs, path::Path, time::Instant};
 
 fn timed<T>(what: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
     let started = Instant::now();
-    work().inspect(|_| println!("{what:32}{:8.1} ms", 1e3 * started.elapsed().as_secs_f32()))
+    work().inspect(|_| println!("{what:32}{:9.2} ms", 1e3 * started.elapsed().as_secs_f32()))
 }
 
 fn draw(renderer: &mut Renderer, scene: &Scene) -> Result<()> {
@@ -31,7 +31,7 @@ fn main() -> Result<()> {
     let shader = original.as_ref().map(|_| copy.as_str());
 
     let mut loader = Loader::default();
-    let scene = timed("read the files", || loader.load(&file, &[], shader))?;
+    let mut scene = timed("read the files", || loader.load(&file, &[], shader))?;
     let device =
         timed("start the driver", || Device::new(&Instance::new(None, None, &Default::default())?, None, None))?;
     let settings =
@@ -39,11 +39,6 @@ fn main() -> Result<()> {
     let mut renderer = timed("simplify, upload, make pipelines", || Renderer::new(&device, &scene, settings.clone()))?;
     timed("first frame", || draw(&mut renderer, &scene))?;
 
-    let mut reload = |edits: &[Edit]| {
-        let scene = loader.load(&file, edits, shader)?;
-        renderer.update(&scene, settings.clone())?;
-        draw(&mut renderer, &scene)
-    };
     let is_color = |property: &&Property| matches!(property.kind, Kind::Color(_));
     let color_in = |material: &Material| {
         Some([material.name.clone(), material.shader.header.properties.iter().find(is_color)?.name.clone()])
@@ -51,12 +46,25 @@ fn main() -> Result<()> {
     let [material, property] =
         scene.materials.iter().find_map(color_in).ok_or_else(|| miette!("no material has a colour"))?;
     let edit = Edit { path: vec!["material".into(), material, property], value: "#80ff80".into() };
-    timed("a changed value to the picture", || reload(&[edit]))?;
+    let mut edits = vec![("a changed value", edit)];
+    if let Some(last) = scene.objects.len().checked_sub(1) {
+        edits.push(("a turned object", format!("object.{last}.rotation=0,33,0").parse().map_err(Report::msg)?));
+    }
+    for (what, edit) in edits {
+        let changes = timed(&format!("{what} to the scene"), || Ok(loader.edit(&mut scene, &edit)))?;
+        let Some(changes) = changes else { continue };
+        timed("  to the renderer", || renderer.apply(&scene, &changes))?;
+        timed("  to the picture", || draw(&mut renderer, &scene))?;
+    }
     if let Some(text) = original {
         // A number that no driver has in its cache.
         let unseen = std::process::id();
         fs::write(&copy, text.replace("return vec4(", &format!("return 0.9{unseen} * vec4("))).into_diagnostic()?;
-        timed("a saved shader to the picture", || reload(&[]))?;
+        timed("a saved shader to the picture", || {
+            let scene = loader.load(&file, &[], shader)?;
+            renderer.update(&scene, settings)?;
+            draw(&mut renderer, &scene)
+        })?;
     }
     Ok(())
 }

@@ -3,12 +3,8 @@
 use super::{cli::Options, progress};
 use crate::{
     file::{FilePath, unused_path, write_atomically, write_new_folder},
-    scene::{
-        Change, Loader, Scene,
-        camera::CameraPath,
-        edit::{Edit, edited_text},
-    },
-    text::suggest,
+    scene::{Change, Loader, Scene, camera::CameraPath, edit::Edit},
+    text::{suggest, within},
 };
 use miette::{Result, miette};
 use std::{
@@ -77,9 +73,8 @@ impl Document {
 
     /// Writes the edits into the scene file. A built-in scene or a model first gets a scene file of its own.
     pub fn save(&mut self) -> Result<()> {
-        // An edit may have outlived its property, and saving that would break the file.
-        self.load()?;
-        let text = edited_text(&self.loader.text(&self.file)?, &self.edits)?;
+        let bytes = self.loader.edited_file(&self.file, &self.edits, self.shader.as_deref());
+        let bytes = bytes.map_err(|error| within(format_args!("{} was not saved", self.file), error))?;
         let saved = match &self.file {
             FilePath::Disk(path) => {
                 let path = if self.file.extension() == "toml" {
@@ -87,12 +82,12 @@ impl Document {
                 } else {
                     unused_path(&path.with_extension("toml"))
                 };
-                write_atomically(&path, text.as_bytes())?;
+                write_atomically(&path, &bytes)?;
                 path
             }
             FilePath::BuiltIn(path) => {
                 let folder = unused_path(Path::new(&format!("my-{}", path.with_extension("").display())));
-                let mut files = vec![(PathBuf::from("scene.toml"), text.into_bytes().into())];
+                let mut files = vec![(PathBuf::from("scene.toml"), bytes.into())];
                 for asset in
                     self.loader.files().filter(|file| matches!(file, FilePath::BuiltIn(_)) && **file != self.file)
                 {
@@ -152,6 +147,22 @@ mod tests {
         let after = before.replace("0.5", "1.5") + "_MainColor = \"#ff0000\"\n\n[ambient]\nsky = [0,0,1]\n";
         assert_eq!(std::fs::read_to_string(&path).unwrap(), after.replace('\n', "\r\n"));
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn an_edit_hides_an_override_until_it_is_reverted_and_replaces_it_once_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scene.toml");
+        std::fs::write(&path, "").unwrap();
+        let mut document = open(&path);
+        let intensity = |document: &mut Document| document.load().unwrap().environment.sun.intensity;
+        document.edit("sun.intensity=2".parse().unwrap());
+        assert_eq!(intensity(&mut document), 2.0);
+        document.edits.clear();
+        assert_eq!(intensity(&mut document), 9.0);
+        document.edit("Sun.Intensity=3".parse().unwrap());
+        document.save().unwrap();
+        assert_eq!(intensity(&mut document), 3.0);
     }
 
     #[test]

@@ -2,8 +2,9 @@
 
 use super::{
     copies::Copies,
+    cube::make_cube,
     image::Image,
-    import::{ModelFile, read_image, read_model, with_tangents},
+    import::{Content, ModelFile, read_image, read_image_of, read_model, with_tangents},
     mesh::Mesh,
     primitives::primitive,
 };
@@ -28,6 +29,14 @@ pub trait Asset: Sized + Send + Sync {
 impl Asset for Image {
     fn read(file: &FilePath, _: &mut Vec<FilePath>) -> Result<Self> {
         read_image(file)
+    }
+}
+
+struct DataImage(Arc<Image>);
+
+impl Asset for DataImage {
+    fn read(file: &FilePath, _: &mut Vec<FilePath>) -> Result<Self> {
+        read_image_of(Content::Data, file).map(Arc::new).map(Self)
     }
 }
 
@@ -113,8 +122,10 @@ pub struct Assets {
     pub copies: Memo<String, Arc<Copies>>,
     /// Files that the latest load read by itself: the scene and its CSV files.
     pub other_files: Vec<FilePath>,
+    data_images: Shelf<DataImage>,
     built_in_shaders: Memo<String, Arc<Shader>>,
     strips: Memo<Vec<[u8; 4]>, Arc<Image>>,
+    cubes: Memo<Vec<ByAddress<Arc<Image>>>, Arc<Image>>,
     primitives: Memo<&'static str, Arc<Mesh>>,
     tangents: Memo<ByAddress<Arc<Mesh>>, Arc<Mesh>>,
 }
@@ -127,7 +138,20 @@ impl Assets {
     /// An image one pixel high.
     pub fn strip(&mut self, name: &str, pixels: Vec<[u8; 4]>) -> Result<Arc<Image>> {
         let (name, width) = (name.into(), pixels.len() as u32);
-        self.strips.get(pixels.clone(), || Ok(Arc::new(Image { name, width, height: 1, pixels })))
+        self.strips.get(pixels.clone(), || Ok(Arc::new(Image { name, width, height: 1, is_cube: false, pixels })))
+    }
+
+    /// From six faces, +X −X +Y −Y +Z −Z, or from one panorama, cross or strip.
+    pub fn cube(&mut self, pictures: &[Arc<Image>]) -> Result<Arc<Image>> {
+        self.cubes.get(pictures.iter().cloned().map(ByAddress).collect(), || make_cube(pictures).map(Arc::new))
+    }
+
+    /// `content` says what the image is for, which decides how a file of floats is brought to 8 bits.
+    pub fn image(&mut self, file: &FilePath, content: Content) -> Result<Arc<Image>> {
+        if content == Content::Data && ["exr", "hdr"].contains(&file.extension().as_str()) {
+            return self.data_images.get(file).map(|data| data.0.clone());
+        }
+        self.images.get(file)
     }
 
     pub fn primitive(&mut self, name: &'static str) -> Result<Arc<Mesh>> {
@@ -139,17 +163,20 @@ impl Assets {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &FilePath> {
-        self.images.files().chain(self.shaders.files()).chain(self.models.files()).chain(&self.other_files)
+        let images = self.images.files().chain(self.data_images.files());
+        images.chain(self.shaders.files()).chain(self.models.files()).chain(&self.other_files)
     }
 
     pub fn end_load(&mut self, succeeded: bool) {
         self.images.end_load(succeeded);
+        self.data_images.end_load(succeeded);
         self.shaders.end_load(succeeded);
         self.models.end_load(succeeded);
         if succeeded {
             self.copies.sweep();
             self.built_in_shaders.sweep();
             self.strips.sweep();
+            self.cubes.sweep();
             self.primitives.sweep();
             self.tangents.sweep();
         }

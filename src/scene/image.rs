@@ -10,7 +10,10 @@ pub struct Image {
     pub name: String,
     pub width: u32,
     pub height: u32,
-    /// RGBA, bottom row first: UV (0,0) is the bottom-left corner.
+    /// Then `width` and `height` are a face's side.
+    pub is_cube: bool,
+    /// RGBA, bottom row first: UV (0,0) is the bottom-left corner. A cube has six faces one after the other,
+    /// +X −X +Y −Y +Z −Z, and each is top row first, as Vulkan wants it.
     pub pixels: Vec<[u8; 4]>,
 }
 

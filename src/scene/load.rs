@@ -8,7 +8,11 @@ use super::{
     model_stage::ModelStage,
     toml::{self, LiveTables, edit::Edit, is_path},
 };
-use crate::{file::FilePath, shader::Shader, text::TextFile};
+use crate::{
+    file::FilePath,
+    shader::Shader,
+    text::{TextFile, within},
+};
 use miette::{Result, bail};
 use std::sync::Arc;
 
@@ -45,9 +49,21 @@ impl Loader {
         self.assets.files()
     }
 
+    /// What to save: the scene file with `edits` made, and every other byte as it was. It is sure to load.
+    pub fn edited_file(&mut self, file: &FilePath, edits: &[Edit], shader: Option<&str>) -> Result<Vec<u8>> {
+        let old = if is_scene_file(file) { file.read()? } else { self.text(file)?.text.into_bytes().into() };
+        let bytes = toml::edited_bytes(&old, edits)?;
+        let text = TextFile { name: file.to_string(), text: encoding_rs::UTF_8.decode(&bytes).0.into_owned() };
+        let shader = shader.map(|shader| self.shader(shader)).transpose()?;
+        let trial = toml::read(file, &text, &[], shader, &mut self.assets);
+        // As after a failure, which forgets nothing that the scene on show still uses.
+        self.assets.end_load(false);
+        trial.map(|_| bytes).map_err(|error| within("with these edits, and without --set, it would not load", error))
+    }
+
     /// The scene file that edits are made in. For a model, it is a new one that shows the model in the same way.
-    pub fn text(&mut self, file: &FilePath) -> Result<TextFile> {
-        if file.extension() != "toml" {
+    fn text(&mut self, file: &FilePath) -> Result<TextFile> {
+        if !is_scene_file(file) {
             let text = toml::scene_for(&ModelStage::new(file, &mut self.assets)?).to_string();
             return Ok(TextFile { name: format!("the scene around {file}"), text });
         }
@@ -60,7 +76,7 @@ impl Loader {
     fn read(&mut self, file: &FilePath, edits: &[Edit], shader: Option<&str>) -> Result<Scene> {
         let shader = shader.map(|shader| self.shader(shader)).transpose()?;
         // Edits name the keys of a scene file, so an edited model is read as the scene that saving would write.
-        let (mut scene, tables) = if file.extension() == "toml" || !edits.is_empty() {
+        let (mut scene, tables) = if is_scene_file(file) || !edits.is_empty() {
             toml::read(file, &self.text(file)?, edits, shader, &mut self.assets)?
         } else {
             let stage = ModelStage::new(file, &mut self.assets)?;
@@ -85,4 +101,8 @@ impl Loader {
             self.assets.built_in_shader(typed)
         }
     }
+}
+
+fn is_scene_file(file: &FilePath) -> bool {
+    file.extension() == "toml"
 }

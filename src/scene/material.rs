@@ -17,7 +17,7 @@ use crate::{
 };
 use glam::{Vec3, Vec4};
 use miette::{Result, miette};
-use std::{mem::discriminant, sync::Arc};
+use std::sync::Arc;
 
 pub const LAST_QUEUE: usize = 5000;
 
@@ -40,6 +40,7 @@ impl Value {
             Self::Color(_) => "a colour",
             Self::Vector(_) => "a vector",
             Self::Float(_) => "a number",
+            Self::Texture(texture) if texture.image.is_cube => "a cube map",
             Self::Texture(_) => "a texture",
         }
     }
@@ -93,7 +94,10 @@ impl Material {
                         Blank::Gray => [128; 4],
                         Blank::Bump => [128, 128, 255, 255],
                     };
-                    let image = assets.strip(&format!("{default:?}"), vec![pixel])?;
+                    let mut image = assets.strip(&format!("{default:?}"), vec![pixel])?;
+                    if matches!(kind, Kind::Cube { .. }) {
+                        image = assets.cube(&vec![image; 6])?;
+                    }
                     Value::Texture(Texture { is_blank: true, ..Texture::new(image) })
                 }
             })
@@ -171,7 +175,7 @@ impl Material {
     /// Sets the property with the first of `names` that the shader has, and returns whether it has one.
     pub(super) fn offer(&mut self, names: &[&str], value: Value) -> bool {
         let properties = &self.shader.header.properties;
-        let fits = |index: &usize| discriminant(&self.values[*index]) == discriminant(&value);
+        let fits = |index: &usize| self.values[*index].kind_in_words() == value.kind_in_words();
         let index =
             names.iter().filter_map(|name| properties.iter().position(|property| property.name == *name)).find(fits);
         if let Some(index) = index.filter(|&index| !self.is_own[index]) {

@@ -7,6 +7,7 @@ mod changes;
 mod check;
 pub mod color;
 pub mod copies;
+mod cube;
 mod data;
 pub mod environment;
 mod grid;

@@ -11,8 +11,9 @@ use super::{
     object::Transform,
 };
 use crate::{file::FilePath, shader::Shader, text::within};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Mat4, Vec3};
 use miette::Result;
+use rayon::prelude::*;
 use std::sync::Arc;
 
 pub struct ModelStage {
@@ -30,8 +31,8 @@ pub struct ModelStage {
 impl ModelStage {
     pub fn new(file: &FilePath, assets: &mut Assets) -> Result<Self> {
         let model = assets.models.get(file)?;
-        let bounds = model.parts.iter().map(|part| part.mesh.bounds().transformed(part.mesh_to_model));
-        let bounds = bounds.reduce(Bounds::union).unwrap_or(Bounds { low: -Vec3::ONE, high: Vec3::ONE });
+        let bounds = model.parts.iter().map(bounds_of).reduce(Bounds::union);
+        let bounds = bounds.unwrap_or(Bounds { low: -Vec3::ONE, high: Vec3::ONE });
         let radius = (0.5 * bounds.size().length()).max(1e-4);
         let facing = euler_towards(-front(&model, radius)).round();
         let rotation = Vec3::new((facing.x + 18.0).min(60.0), facing.y - 16.0, 0.0);
@@ -91,17 +92,30 @@ impl ModelStage {
     }
 }
 
+/// Each matrix from the part's mesh to the model.
+fn placements(part: &ModelPart) -> &[Mat4] {
+    part.instances.as_deref().unwrap_or(std::slice::from_ref(&part.mesh_to_model))
+}
+
+fn bounds_of(part: &ModelPart) -> Bounds {
+    let mesh = part.mesh.bounds();
+    placements(part).par_iter().map(|&to_model| mesh.transformed(to_model)).reduce(Bounds::default, Bounds::union)
+}
+
 /// +Z, as glTF says, unless the model is flat. Then it is the side that its faces, or its textures, are on.
 fn front(model: &ModelFile, radius: f32) -> Vec3 {
     let is_textured = |part: &ModelPart| model.materials[part.material].color_map.is_some();
     let any_textured = model.parts.iter().any(is_textured);
     // A sample is enough, and keeps a huge model quick to open.
     let parts = model.parts.iter().step_by(model.parts.len() / 100 + 1);
-    let vertices = parts.flat_map(|part| {
+    let placed = parts.flat_map(|part| {
+        placements(part).iter().step_by(placements(part).len() / 16 + 1).map(move |to_model| (part, to_model))
+    });
+    let vertices = placed.flat_map(|(part, to_model)| {
         let every = part.mesh.positions.iter().zip(&part.mesh.normals).step_by(part.mesh.positions.len() / 1000 + 1);
         let shows = f32::from(is_textured(part) == any_textured);
         every.map(move |(&position, &normal)| {
-            (part.mesh_to_model.transform_point3(position), shows * part.mesh_to_model.transform_vector3(normal))
+            (to_model.transform_point3(position), shows * to_model.transform_vector3(normal))
         })
     });
     let side = vertices.clone().map(|(_, normal)| normal).sum::<Vec3>().normalize_or(Vec3::Z);

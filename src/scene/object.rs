@@ -45,6 +45,8 @@ pub struct Object {
     pub renderers: Vec<RendererId>,
     /// One for each of `renderers`.
     pub(super) meshes_to_local: Vec<DMat4>,
+    /// Whether it places a model's GPU instances, which are copies or renderers according to how it stands.
+    pub(super) has_instances: bool,
 }
 
 /// A mesh in its place: in the scene, or within a scattered prefab.

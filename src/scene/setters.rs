@@ -70,6 +70,9 @@ impl Scene {
         let mut waiting = vec![(id, parent_to_world * transform.matrix())];
         while let Some((id, local_to_world)) = waiting.pop() {
             let object = &self[id];
+            if object.has_instances {
+                return Ok(None);
+            }
             for (&renderer, &mesh_to_local) in object.renderers.iter().zip(&object.meshes_to_local) {
                 let to_world = check_placement(local_to_world * mesh_to_local).map_err(|mistake| mistake.of(id))?;
                 renderers.push((renderer, from_origin(to_world, self.origin)));

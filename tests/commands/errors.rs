@@ -1,6 +1,6 @@
 //! Bad input gives status 1, the file, the line, the cause and a remedy, and writes nothing.
 
-use crate::{CUBE, common::Folder};
+use crate::{CUBE, common::Folder, cubes::SHADER};
 
 /// What is added after the five lines of [`CUBE`], the line to blame, and what the message must say.
 const MISTAKES: &[(&str, usize, &str)] = &[
@@ -27,6 +27,19 @@ const MISTAKES: &[(&str, usize, &str)] = &[
     ("[material.m]\nshader = 'lambert'\n_MainTex = 'broken.png'", 8, "broken.png"),
     ("[material.m]\nshader = 'lambert'\n_MainTex = \"maps\\wood.png\"", 8, "forward slashes"),
     ("[material.m]\nshader = 'lambert'\n_MainTex = \"maps\\new.png\"", 8, "forward slashes"),
+    ("[material.m]\nshader = 'lambert'\n_MainTex = { faces = [] }", 8, "as a Cube"),
+    ("[material.m]\nshader = 'lambert'\nqueue = 6000", 8, "5000"),
+    ("[material.m]\nshader = 'lambert'\nkeywords = ['_RIM_ON']", 8, "shader_feature _RIM_ON"),
+    ("[material.m]\nshader = 'cube.glsl'\nkeywords = ['_RIM_NO']", 8, "did you mean `_RIM_ON`"),
+    ("[material.m]\nshader = 'cube.glsl'\n_Cube = 'small.png'", 8, "2:1 panorama"),
+    ("[material.m]\nshader = 'cube.glsl'\n_Cube = { faces = ['small.png'] }", 8, "six pictures"),
+    (
+        "[material.m]\nshader = 'cube.glsl'\n[material.m._Cube]\n\
+         faces = ['small.png', 'small.png', 'large.png', 'small.png', 'small.png', 'small.png']",
+        9,
+        "+Y face, large.png, is 4×4",
+    ),
+    ("[[effect]]\nmaterial = 'wood'\npass = 7", 8, "count from 0"),
     ("[camera]\nnear = 5\nfar = 2", 8, "greater than `near`"),
     ("[camera]\nrotation = [0, 0, 0]\nlook_at = [0, 0, 1]", 8, "not both"),
     ("[fog]\ncolor = '#808080'", 6, "`density`"),
@@ -55,6 +68,9 @@ fn a_mistake_in_a_scene_is_named_with_its_line() {
     folder.write("broken.png", b"\x89PNG\r\n");
     folder.write("broken.glb", b"glTF\x02\0\0\0\xff\xff\0\0");
     folder.write("tree.fbx", "");
+    folder.write("cube.glsl", SHADER);
+    image::RgbImage::new(2, 2).save(folder.path("small.png")).unwrap();
+    image::RgbImage::new(4, 4).save(folder.path("large.png")).unwrap();
     folder.write("words.csv", "x,z\n1,2\n3,north\n");
     for (mistake, line, cause) in MISTAKES {
         folder.write("scene.toml", format!("{CUBE}{mistake}\n"));

@@ -2,10 +2,13 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod cubes;
 mod edits;
 mod errors;
+mod instancing;
 mod manual;
 mod outputs;
+mod saving;
 mod scenes;
 mod shaders;
 

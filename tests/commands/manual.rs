@@ -21,6 +21,9 @@ fn every_example_in_the_scene_reference_draws() {
     ] {
         folder.write(name, fs::read(project_file(stand_in)).unwrap());
     }
+    image::RgbImage::new(8, 4).save(folder.path("panorama.png")).unwrap();
+    folder.write("skybox.glsl", crate::cubes::SHADER);
+    folder.write("blur.glsl", goldvale::shader::Shader::built_in_source("unlit_texture").unwrap().1);
     folder.write("huts.csv", &blocks("docs/scenes.md", "csv")[0]);
     // The page builds up one scene.
     let examples = blocks("docs/scenes.md", "toml");

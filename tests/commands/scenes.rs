@@ -7,11 +7,12 @@ use crate::{
 use glam::{Vec3, vec3};
 use goldvale::{
     file::FilePath,
-    scene::{Loader, Scene},
+    scene::{Effect, LightKind, Loader, MaterialId, Scene},
+    shader::state::Cull,
 };
 use std::sync::Arc;
 
-fn load(folder: &Folder) -> miette::Result<Scene> {
+pub fn load(folder: &Folder) -> miette::Result<Scene> {
     Loader::default().load(&FilePath::Disk(folder.path("scene.toml")), &[], None)
 }
 
@@ -73,6 +74,49 @@ fn a_path_passes_through_its_waypoints_without_overshooting() {
     assert!(view.camera_at(0.5).position.abs_diff_eq(vec3(5.0, 1.0, 0.0), 1e-5));
     let places: Vec<Vec3> = (0..=50).map(|step| view.camera_at(step as f32 / 50.0).position).collect();
     assert!(places.windows(2).all(|pair| pair[0].cmple(pair[1]).all()));
+}
+
+#[test]
+fn lights_effects_and_the_sky_material_are_read_as_written() {
+    let folder = Folder::with_scene(&format!(
+        "hdr = true\nsky.material = 'Wood'\ncamera.position = [8192000, 0, 0]\neffect = [{{ material = 'wood', pass = 0 }}]\n\
+         {CUBE}[[light]]\ntype = 'Spot'\nangle = 40\nposition = [8192000.125, 2, 3]\nrotation = [90, 0, 0]\n\
+         color = [1, 0.5, 0]\nintensity = 3\nshadows = true\n[[light]]\ntype = 'directional'"
+    ));
+    let scene = load(&folder).unwrap();
+    let (spot, wood) = (scene.lights[0], MaterialId(0));
+    assert_eq!((spot.kind, spot.position), (LightKind::Spot { angle: 40.0 }, vec3(0.125, 2.0, 3.0)));
+    assert_eq!((spot.color, spot.intensity, spot.shadows), (vec3(1.0, 0.5, 0.0), 3.0, true));
+    assert!(spot.forward().abs_diff_eq(Vec3::NEG_Y, 1e-6));
+    assert_eq!((scene.lights[1].kind, scene.lights[1].shadows), (LightKind::Directional, false));
+    assert_eq!((scene.environment.hdr, scene.environment.sky.material), (true, Some(wood)));
+    assert_eq!(scene.effects, [Effect { material: wood, pass: Some(0) }]);
+}
+
+#[test]
+fn keywords_and_a_queue_reach_the_variant() {
+    let folder = Folder::with_scene(
+        "material.a = { shader = 'cube.glsl', keywords = ['_rim_on'], queue = 2010 }\n\
+         material.b = { shader = 'cube.glsl', _Rim = 1 }\nmaterial.c.shader = 'cube.glsl'",
+    );
+    folder.write("cube.glsl", crate::cubes::SHADER);
+    let scene = load(&folder).unwrap();
+    let variants = scene.materials.iter().map(|material| (material.variant.keywords.join(" "), material.variant.queue));
+    assert_eq!(Vec::from_iter(variants), [("_RIM_ON".into(), 2010), ("_RIM_ON".into(), 2000), (String::new(), 2000)]);
+}
+
+#[test]
+fn another_shader_keeps_the_cull_that_was_written_for_a_material() {
+    let folder = Folder::with_scene(
+        "material.a = { shader = 'lambert', cull = 'off' }\nmaterial.b.shader = 'outline'\n\
+         material.'m.obj#stone'.cull = 'front'\n\
+         object = [{ mesh = 'cube', material = 'a' }, { mesh = 'cube', material = 'b' }, { mesh = 'm.obj' }]",
+    );
+    folder.write("m.obj", "mtllib m.mtl\nusemtl stone\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    folder.write("m.mtl", "newmtl stone\n");
+    let scene = Loader::default().load(&FilePath::Disk(folder.path("scene.toml")), &[], Some("rim_light")).unwrap();
+    let culls = scene.renderers.iter().map(|renderer| scene[renderer.materials[0]].variant.passes[0].state.cull);
+    assert_eq!(Vec::from_iter(culls), [Cull::Off, Cull::Back, Cull::Front]);
 }
 
 /// It uses every key of format 1, and must never be edited: users' stored files look like it.

@@ -8,10 +8,10 @@ use crate::{
         image::Image,
         material::{Material, Value},
     },
-    shader::property::Kind,
+    shader::property::{Choice, Kind},
 };
 use by_address::ByAddress;
-use egui::{Color32, ColorImage, DragValue, Slider, SliderClamping, TextureHandle, Ui};
+use egui::{Color32, ColorImage, ComboBox, DragValue, Slider, SliderClamping, TextureHandle, Ui};
 use glam::Vec4;
 use std::{collections::HashMap, sync::Arc};
 
@@ -63,6 +63,10 @@ impl Editor<'_> {
         for (property, value) in material.shader.header.properties.iter().zip(&material.values) {
             let path = ["material", &material.name, &property.name];
             let row = ui.horizontal(|ui| match (value, property.kind) {
+                (&Value::Float(number), _) if property.is_toggle() => self.toggle(ui, &path, number != 0.0),
+                (&Value::Float(number), _) if !property.choices.is_empty() => {
+                    self.choice(ui, &path, number, &property.choices)
+                }
                 (&Value::Float(number), Kind::Float(default, range)) => {
                     let reach = 4.0 * default.abs().max(1.0);
                     self.slider(ui, &path, number, range.unwrap_or([if default < 0.0 { -reach } else { 0.0 }, reach]));
@@ -92,6 +96,24 @@ impl Editor<'_> {
         if ui.add(slider(&mut value, range).text(path[path.len() - 1])).changed() {
             self.set(path, number(value));
         }
+    }
+
+    fn toggle(&mut self, ui: &mut Ui, path: &[&str], mut is_on: bool) {
+        if ui.checkbox(&mut is_on, path[path.len() - 1]).changed() {
+            self.set(path, i64::from(is_on).into());
+        }
+    }
+
+    fn choice(&mut self, ui: &mut Ui, path: &[&str], value: f32, choices: &[Choice]) {
+        let chosen = choices.iter().find(|choice| choice.value == value);
+        let shown = chosen.map_or_else(|| value.to_string(), |choice| choice.label.clone());
+        ComboBox::from_label(path[path.len() - 1]).selected_text(shown).show_ui(ui, |ui| {
+            for choice in choices {
+                if ui.selectable_label(choice.value == value, &choice.label).clicked() {
+                    self.set(path, number(choice.value));
+                }
+            }
+        });
     }
 
     fn color(&mut self, ui: &mut Ui, path: &[&str], color: Vec4, has_alpha: bool) {
@@ -128,10 +150,10 @@ impl Thumbnails {
     fn of(&mut self, ui: &Ui, image: &Arc<Image>) -> &TextureHandle {
         let pixel = |index: usize| {
             let along = |step: usize, side: u32| (2 * step + 1) * side as usize / (2 * THUMBNAIL_SIDE);
-            let (x, y) = (
-                along(index % THUMBNAIL_SIDE, image.width),
-                along(THUMBNAIL_SIDE - 1 - index / THUMBNAIL_SIDE, image.height),
-            );
+            let (column, row) = (index % THUMBNAIL_SIDE, index / THUMBNAIL_SIDE);
+            // A cube shows its first face, whose rows already run downwards.
+            let row = if image.is_cube { row } else { THUMBNAIL_SIDE - 1 - row };
+            let (x, y) = (along(column, image.width), along(row, image.height));
             let [r, g, b, a] = image.pixels[y * image.width as usize + x];
             Color32::from_rgba_unmultiplied(r, g, b, a)
         };

@@ -131,7 +131,7 @@ impl Builder<'_> {
     }
 
     fn image(&mut self, texture: &Texture, upload: Upload, cache: &mut Cache) -> Result<Arc<Image>> {
-        let image::Image { name, width, height, pixels } = &*texture.image;
+        let image::Image { name, width, height, pixels, .. } = &*texture.image;
         cache.images.get((ByAddress(texture.image.clone()), upload), || {
             let mut pixels = Cow::from(pixels);
             if upload.flips_green {

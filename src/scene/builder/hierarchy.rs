@@ -7,7 +7,7 @@ use crate::scene::{
     mesh::Mesh,
     object::{MeshRenderer, Object, Transform, check_placement, from_origin},
 };
-use glam::{DMat4, DVec3};
+use glam::{DMat4, DVec3, Mat4};
 use miette::miette;
 use std::sync::Arc;
 
@@ -19,17 +19,38 @@ pub struct LocalRenderer {
     pub mesh: Arc<Mesh>,
     pub materials: Vec<MaterialId>,
     pub transform: DMat4,
+    /// If the mesh is placed many times: a matrix for each, applied before `transform`.
+    pub instances: Option<Arc<[Mat4]>>,
     pub cast_shadows: bool,
     pub receive_shadows: bool,
 }
 
 impl LocalRenderer {
     pub fn new(mesh: Arc<Mesh>, materials: Vec<MaterialId>) -> Self {
-        Self { mesh, materials, transform: DMat4::IDENTITY, cast_shadows: true, receive_shadows: true }
+        Self { mesh, materials, transform: DMat4::IDENTITY, instances: None, cast_shadows: true, receive_shadows: true }
     }
 
     pub fn of_model(part: &ModelPart, materials: Vec<MaterialId>) -> Self {
-        Self { transform: part.mesh_to_model.as_dmat4(), ..Self::new(part.mesh.clone(), materials) }
+        let transform = if part.instances.is_some() { DMat4::IDENTITY } else { part.mesh_to_model.as_dmat4() };
+        Self { transform, instances: part.instances.clone(), ..Self::new(part.mesh.clone(), materials) }
+    }
+
+    pub(super) fn shares_instances_with(&self, other: &Self) -> bool {
+        let pair = self.instances.as_ref().zip(other.instances.as_ref());
+        pair.is_some_and(|(own, others)| Arc::ptr_eq(own, others)) && self.transform == other.transform
+    }
+
+    /// How many renderers [`Self::one_by_one`] gives.
+    pub(super) fn count(&self) -> usize {
+        self.instances.as_ref().map_or(1, |instances| instances.len())
+    }
+
+    /// Itself, or a renderer for each of its instances.
+    pub(super) fn one_by_one(&self) -> impl Iterator<Item = Self> {
+        (0..self.count()).map(|index| match &self.instances {
+            Some(all) => Self { transform: self.transform * all[index].as_dmat4(), instances: None, ..self.clone() },
+            None => self.clone(),
+        })
     }
 
     pub(super) fn place(self, object: Option<ObjectId>, to_world: DMat4, origin: DVec3) -> Checked<MeshRenderer> {
@@ -43,7 +64,9 @@ impl LocalRenderer {
 #[derive(Default)]
 pub struct Hierarchy {
     pub(super) objects: Vec<Object>,
-    pub(super) renderers: Vec<(ObjectId, LocalRenderer)>,
+    pub(super) renderers: Vec<LocalRenderer>,
+    /// One for each of `renderers`.
+    pub(super) owners: Vec<ObjectId>,
 }
 
 impl Hierarchy {
@@ -56,7 +79,8 @@ impl Hierarchy {
     pub fn add_renderer(&mut self, object: ObjectId, renderer: LocalRenderer) -> Checked {
         listed("object", &self.objects, object.0)?;
         check_renderer_count(self.renderers.len() + 1).map_err(|mistake| mistake.of(object))?;
-        self.renderers.push((object, renderer));
+        self.renderers.push(renderer);
+        self.owners.push(object);
         Ok(())
     }
 
@@ -89,6 +113,18 @@ impl Hierarchy {
         }
         Ok(())
     }
+}
+
+/// For `parts` one by one, after `others`.
+pub(super) fn check_room_for(parts: &[LocalRenderer], others: usize) -> Checked {
+    let count: usize = parts.iter().map(LocalRenderer::count).sum();
+    check_renderer_count(others + count).map_err(|mistake| {
+        if count == parts.len() {
+            return mistake;
+        }
+        let help = "place the model as an [[object]], with instances that differ only in position, yaw and even scale";
+        miette!(help = help, "{}, counting this model's {count} instances", mistake.cause).into()
+    })
 }
 
 pub(super) fn check_renderer_count(count: usize) -> Checked {

@@ -2,6 +2,7 @@
 //! its own line when a call returns a [`Mistake`](super::Mistake).
 
 mod hierarchy;
+mod instancing;
 mod materials;
 mod scene_builder;
 

@@ -1,6 +1,9 @@
 //! Takes a scene piece by piece, and refuses whatever could not be drawn.
 
-use super::hierarchy::{Hierarchy, LocalRenderer, check_renderer_count};
+use super::{
+    hierarchy::{Hierarchy, LocalRenderer, check_renderer_count, check_room_for},
+    instancing::{Crowd, Crowds},
+};
 use crate::scene::{
     assets::Assets,
     camera::{CameraPath, Waypoint},
@@ -12,7 +15,7 @@ use crate::scene::{
     instance::MAX_COPIES,
     light::{Light, MAX_LIGHTS},
     material::Material,
-    object::{MeshRenderer, check_placement},
+    object::{MeshRenderer, Object, check_placement},
 };
 use by_address::ByAddress;
 use glam::{DMat4, DVec3};
@@ -33,6 +36,7 @@ pub struct SceneBuilder<'a> {
     /// By name, in lower case.
     material_ids: HashMap<String, MaterialId>,
     prefab_parts: usize,
+    scattered_parts: usize,
     scattered_copies: usize,
     notes: BTreeSet<String>,
 }
@@ -42,7 +46,7 @@ impl<'a> SceneBuilder<'a> {
     pub fn new(assets: &'a mut Assets, origin: DVec3) -> Self {
         let (material_ids, notes) = Default::default();
         let scene = Scene { origin, ..Scene::default() };
-        Self { assets, scene, material_ids, prefab_parts: 0, scattered_copies: 0, notes }
+        Self { assets, scene, material_ids, prefab_parts: 0, scattered_parts: 0, scattered_copies: 0, notes }
     }
 
     /// What has been added so far.
@@ -106,21 +110,23 @@ impl<'a> SceneBuilder<'a> {
 
     /// Returns the scene's id for the hierarchy's first object. The others follow it in order.
     pub fn add_objects(&mut self, mut hierarchy: Hierarchy) -> Checked<ObjectId> {
-        check_renderer_count(self.scene.renderers.len() + hierarchy.renderers.len())?;
         hierarchy.resolve()?;
-        let Hierarchy { mut objects, renderers } = hierarchy;
+        let Hierarchy { mut objects, owners, renderers } = hierarchy;
         let first = self.scene.objects.len();
         let in_scene = |id: ObjectId| ObjectId(first + id.0);
 
-        let mut placed = Vec::with_capacity(renderers.len());
-        for (id, renderer) in renderers {
-            let object = &mut objects[id.0];
-            object.renderers.push(RendererId(self.scene.renderers.len() + placed.len()));
-            object.meshes_to_local.push(renderer.transform);
-            let renderer = self
-                .check_materials(&renderer)
-                .and_then(|()| renderer.place(Some(in_scene(id)), object.local_to_world, self.scene.origin));
-            placed.push(renderer.map_err(|mistake| mistake.of(id))?);
+        let (mut placed, mut crowds) = (Vec::with_capacity(renderers.len()), Crowds::default());
+        let mut start = 0;
+        for run in owners.chunk_by(|a, b| a == b) {
+            let id = run[0];
+            for parts in renderers[start..][..run.len()].chunk_by(LocalRenderer::shares_instances_with) {
+                self.place(parts, in_scene(id), &mut objects[id.0], &mut placed, &mut crowds)
+                    .map_err(|mistake| mistake.of(id))?;
+            }
+            start += run.len();
+        }
+        for Crowd { parts, copies } in crowds.crowds {
+            self.add_scatter(&parts[0].mesh.name, &parts, Arc::new(Copies::new(copies)))?;
         }
         for child in 0..objects.len() {
             let Some(parent) = objects[child].parent else { continue };
@@ -132,6 +138,30 @@ impl<'a> SceneBuilder<'a> {
         Ok(ObjectId(first))
     }
 
+    /// `parts` is one renderer, or several that share their instances.
+    fn place(
+        &self,
+        parts: &[LocalRenderer],
+        id: ObjectId,
+        object: &mut Object,
+        placed: &mut Vec<MeshRenderer>,
+        crowds: &mut Crowds,
+    ) -> Checked {
+        parts.iter().try_for_each(|part| self.check_materials(part))?;
+        object.has_instances |= parts[0].instances.is_some();
+        if crowds.add(parts, object.local_to_world, self.scene.origin)? {
+            return check_copy_count(self.scattered_copies + crowds.copy_count);
+        }
+        let earlier = self.scene.renderers.len();
+        check_room_for(parts, earlier + placed.len())?;
+        for renderer in parts.iter().flat_map(LocalRenderer::one_by_one) {
+            object.renderers.push(RendererId(earlier + placed.len()));
+            object.meshes_to_local.push(renderer.transform);
+            placed.push(renderer.place(Some(id), object.local_to_world, self.scene.origin)?);
+        }
+        Ok(())
+    }
+
     /// Flattens a hierarchy into the parts of a prefab, to give to objects or to scatter.
     pub fn prefab(&mut self, mut hierarchy: Hierarchy) -> Checked<Arc<[LocalRenderer]>> {
         self.prefab_parts += hierarchy.renderers.len();
@@ -141,7 +171,7 @@ impl<'a> SceneBuilder<'a> {
             let transform = check_placement(hierarchy.objects[id.0].local_to_world * renderer.transform);
             Ok(LocalRenderer { transform: transform.map_err(|mistake| mistake.of(id))?, ..renderer })
         };
-        hierarchy.renderers.into_iter().map(flatten).collect()
+        hierarchy.owners.into_iter().zip(hierarchy.renderers).map(flatten).collect()
     }
 
     pub fn scattered_copies(&self) -> usize {
@@ -150,11 +180,12 @@ impl<'a> SceneBuilder<'a> {
 
     pub fn add_scatter(&mut self, prefab: &str, parts: &[LocalRenderer], copies: Arc<Copies>) -> Checked {
         check_copy_count(self.scattered_copies + copies.instances.len())?;
-        let place = |part: &LocalRenderer| {
-            self.check_materials(part)?;
-            part.clone().place(None, DMat4::IDENTITY, DVec3::ZERO)
-        };
-        let parts = parts.iter().map(place).collect::<Checked<_>>()?;
+        parts.iter().try_for_each(|part| self.check_materials(part))?;
+        // A copy cannot hold copies, so here a model's instances are parts like any other.
+        check_room_for(parts, self.scattered_parts)?;
+        let place = |part: LocalRenderer| part.place(None, DMat4::IDENTITY, DVec3::ZERO);
+        let parts: Vec<_> = parts.iter().flat_map(LocalRenderer::one_by_one).map(place).collect::<Checked<_>>()?;
+        self.scattered_parts += parts.len();
         self.scattered_copies += copies.instances.len();
         self.scene.scatters.push(Scatter { prefab: prefab.into(), parts, copies });
         Ok(())

@@ -1,10 +1,9 @@
 //! Changes to a scene's values. `--set` and the inspector both make them, and saving writes them into the file.
 
 use super::reader::find_key;
-use crate::text::TextFile;
-use miette::{IntoDiagnostic, Result, bail, miette};
+use miette::{Result, miette};
 use std::str::FromStr;
-use toml_edit::{DocumentMut, Item, Key, Table, Value};
+use toml_edit::{Item, Key, Table, Value};
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -67,25 +66,7 @@ impl Edit {
                 }
             };
         }
-        // The decor is the spacing and the comment after the value.
-        let mut value = self.value.clone();
-        if let Some(old) = item.as_value() {
-            *value.decor_mut() = old.decor().clone();
-        }
-        *item = Item::Value(value);
+        *item = Item::Value(self.value.clone());
         Ok(())
     }
-}
-
-/// The text of `file` with `edits` made, and its comments, order and line ends as they were.
-pub fn edited_text(file: &TextFile, edits: &[Edit]) -> Result<String> {
-    let mut document: DocumentMut = file.text.parse().into_diagnostic()?;
-    for edit in edits {
-        edit.apply(document.as_item_mut())?;
-    }
-    let text = document.to_string();
-    if text.parse::<DocumentMut>().is_err() {
-        bail!("these edits would not leave {} valid", file.name);
-    }
-    Ok(if file.text.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text })
 }

@@ -107,6 +107,9 @@ fn set_property(
 
 fn retile(table: Node, old: &Value) -> Result<Option<Value>> {
     let (Value::Texture(old), table) = (old, table.any_fields()?) else { return Ok(None) };
-    picture_of(&table)?;
+    if old.image.is_cube {
+        return Ok(None);
+    }
+    picture_of(&table, false)?;
     Ok(Some(Value::Texture(read_tiling(&table, old.clone())?)))
 }

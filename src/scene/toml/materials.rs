@@ -115,7 +115,7 @@ fn adjust(material: &mut Material, table: Node, assets: &mut Assets) -> Result<(
         let Some(node) = table.get(name) else { continue };
         let value = match read_plain_value(node, &material.values[index])? {
             Some(value) => value,
-            None => Value::Texture(read_texture(node, assets)?),
+            None => Value::Texture(read_texture(node, shader.header.properties[index].kind, assets)?),
         };
         node.locate(material.set(name, value))?;
     }
@@ -134,6 +134,7 @@ fn prefetch<'a>(entries: impl Iterator<Item = Node<'a>> + Clone, assets: &mut As
     let properties = entries.filter(|entry| entry.key.starts_with('_'));
     let values =
         properties.flat_map(|entry| if entry.is_table() { entry.entries().unwrap_or_default() } else { vec![entry] });
+    let values = values.flat_map(|value| value.one_or_more().unwrap_or_default());
     let file_names = values.filter(|node| node.is_text() && node.text().is_ok_and(|text| text.contains('.')));
     let images: Vec<_> = file_names.filter_map(|node| node.path().ok()).collect();
     rayon::join(|| assets.shaders.prefetch(shaders), || assets.images.prefetch(images));

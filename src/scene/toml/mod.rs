@@ -9,9 +9,11 @@ mod model_scene;
 mod names;
 mod objects;
 mod reader;
+mod save;
 mod scatter;
 mod scene_file;
+mod splices;
 mod textures;
 mod views;
 
-pub use {live::LiveTables, model_scene::scene_for, reader::is_path, scene_file::read};
+pub use {live::LiveTables, model_scene::scene_for, reader::is_path, save::edited_bytes, scene_file::read};

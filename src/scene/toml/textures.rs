@@ -1,9 +1,14 @@
 //! A texture property's value: a file, or a table that says more.
 
 use super::reader::{Fields, Node};
-use crate::scene::{
-    assets::Assets,
-    image::{Filter, Texture, Wrap},
+use crate::{
+    scene::{
+        assets::Assets,
+        cube::FACE_NAMES,
+        image::{Filter, Texture, Wrap},
+        import::Content,
+    },
+    shader::property::Kind,
 };
 use glam::{DVec2, Vec4};
 use miette::{Result, miette};
@@ -11,6 +16,7 @@ use miette::{Result, miette};
 const GRADIENT_WIDTH: usize = 256;
 
 const KEYS: [&str; 7] = ["file", "gradient", "tiling", "offset", "wrap", "filter", "flip_green"];
+const CUBE_KEYS: [&str; 3] = ["file", "faces", "filter"];
 const WRAPS: [(&str, Wrap); 3] = [("repeat", Wrap::Repeat), ("clamp", Wrap::Clamp), ("mirror", Wrap::Mirror)];
 const FILTERS: [(&str, Filter); 5] = [
     ("point", Filter::Point),
@@ -20,14 +26,23 @@ const FILTERS: [(&str, Filter); 5] = [
     ("linear", Filter::Trilinear),
 ];
 
-pub fn read_texture(node: Node, assets: &mut Assets) -> Result<Texture> {
-    let mut from_file = |file: Node| assets.images.get(&file.path()?).map_err(|error| file.blame(error));
+/// `kind` is the property's.
+pub fn read_texture(node: Node, kind: Kind, assets: &mut Assets) -> Result<Texture> {
     if !node.is_table() {
-        return from_file(node).map(Texture::new);
+        return from_files(node, vec![node], kind, assets);
     }
-    let table = node.fields(&KEYS)?;
-    let mut texture = match picture_of(&table)? {
-        file if file.is("file") => Texture::new(from_file(file)?),
+    let is_cube = matches!(kind, Kind::Cube { .. });
+    if let Some(faces) = node.entry("faces").filter(|_| !is_cube) {
+        let help = format!("give one picture, or declare `{}` as a Cube in the shader", node.key);
+        return Err(faces.blame(miette!(help = help, "`faces` makes a cube map, and this is a 2D texture")));
+    }
+    let table = node.fields(if is_cube { &CUBE_KEYS } else { &KEYS })?;
+    let mut texture = match picture_of(&table, is_cube)? {
+        file if file.is("file") => from_files(file, vec![file], kind, assets)?,
+        faces if is_cube => match faces.list()? {
+            files if files.len() == FACE_NAMES.len() => from_files(faces, files, kind, assets)?,
+            _ => return Err(faces.expected(format_args!("six pictures, for {}", FACE_NAMES.join(", ")))),
+        },
         colors => Texture { wrap: [Wrap::Clamp; 2], ..Texture::new(assets.strip("Gradient", read_gradient(colors)?)?) },
     };
     texture.wrap = table.or("wrap", texture.wrap, |node| Ok([node.word(&WRAPS)?; 2]))?;
@@ -37,8 +52,22 @@ pub fn read_texture(node: Node, assets: &mut Assets) -> Result<Texture> {
 }
 
 /// The key that says where a texture's pixels come from.
-pub fn picture_of<'a>(table: &Fields<'a>) -> Result<Node<'a>> {
-    table.either("file", "gradient")?.ok_or_else(|| table.table.blame(miette!("a texture needs `file` or `gradient`")))
+pub fn picture_of<'a>(table: &Fields<'a>, is_cube: bool) -> Result<Node<'a>> {
+    let (what, other) = if is_cube { ("cube map", "faces") } else { ("texture", "gradient") };
+    table.either("file", other)?.ok_or_else(|| table.table.blame(miette!("a {what} needs `file` or `{other}`")))
+}
+
+/// `files` are named under `key`. Only a cube has more than one.
+fn from_files(key: Node, files: Vec<Node>, kind: Kind, assets: &mut Assets) -> Result<Texture> {
+    let is_data = matches!(kind, Kind::Texture { is_color: false, .. } | Kind::Cube { is_color: false, .. });
+    let content = if is_data { Content::Data } else { Content::Color };
+    let read = |file: Node| assets.image(&file.path()?, content).map_err(|error| file.blame(error));
+    let pictures: Vec<_> = files.into_iter().map(read).collect::<Result<_>>()?;
+    if !matches!(kind, Kind::Cube { .. }) {
+        return Ok(Texture::new(pictures[0].clone()));
+    }
+    let cube = assets.cube(&pictures).map_err(|error| key.blame(error))?;
+    Ok(Texture { wrap: [Wrap::Clamp; 2], ..Texture::new(cube) })
 }
 
 pub fn read_tiling(table: &Fields, texture: Texture) -> Result<Texture> {

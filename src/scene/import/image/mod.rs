@@ -55,7 +55,7 @@ fn decode(name: &str, bytes: &[u8], content: Content) -> Result<Image> {
     picture.apply_orientation(Orientation::FlipVertical);
     let (width, height) = (picture.width(), picture.height());
     let pixels = bytemuck::cast_vec(to_eight_bits(picture, content).into_raw());
-    Ok(Image { name: name.into(), width, height, pixels })
+    Ok(Image { name: name.into(), width, height, is_cube: false, pixels })
 }
 
 fn to_eight_bits(picture: DynamicImage, content: Content) -> RgbaImage {

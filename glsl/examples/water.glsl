@@ -5,6 +5,7 @@ Properties {
     _Height ("Wave height", Range(0, 1)) = 0.12
     _Length ("Wave length", Range(0.5, 20)) = 4
     _Speed ("Speed", Range(0, 5)) = 1.5
+    _Spacing ("Distance between the mesh's vertices", Range(0, 10)) = 1
 }
 Displacement abs(_Height)
 
@@ -13,22 +14,32 @@ struct v2f {
     vec2 ground;
 };
 
-// The height in x, and its slope along the ground in yz.
-vec3 waves(vec2 ground) {
-    mat2 crests = mat2(1.0, 0.3, -0.5, 1.2) * (2.0 * PI / _Length);
-    vec2 phase = ground * crests + _Time.y * _Speed * vec2(1.0, 1.3);
-    return 0.5 * _Height * vec3(sin(phase.x) + sin(phase.y), crests * cos(phase));
+// Each column is how fast one wave's phase changes along the ground.
+mat2 crests() {
+    return mat2(1.0, 0.3, -0.5, 1.2) * (2.0 * PI / _Length);
+}
+
+vec2 phases(vec2 ground) {
+    return ground * crests() + _Time.y * _Speed * vec2(1.0, 1.3);
 }
 
 v2f vert(appdata v) {
     v2f o;
     o.ground = UnityObjectToWorldPos(v.vertex).xz;
-    o.pos = UnityObjectToClipPos(v.vertex.xyz + v.normal * waves(o.ground).x);
+    // A wave needs two samples to a period (the Nyquist limit), or it shows as a false, longer one. So it fades
+    // out as its phase comes to change by PI from one vertex to the next.
+    vec2 alongX = (UnityObjectToWorldPos(v.vertex + vec4(_Spacing, 0, 0, 0)).xz - o.ground) * crests();
+    vec2 alongZ = (UnityObjectToWorldPos(v.vertex + vec4(0, 0, _Spacing, 0)).xz - o.ground) * crests();
+    vec2 strength = 1.0 - smoothstep(0.7 * PI, PI, max(abs(alongX), abs(alongZ)));
+    o.pos = UnityObjectToClipPos(v.vertex.xyz + v.normal * 0.5 * _Height * dot(strength, sin(phases(o.ground))));
     return o;
 }
 
 vec4 frag(v2f i) {
-    vec2 slope = waves(i.ground).yz;
+    // The same from one pixel to the next, but sooner, because a glint is much finer than its wave.
+    vec2 phase = phases(i.ground);
+    vec2 strength = 1.0 - smoothstep(0.1 * PI, 0.7 * PI, fwidth(phase));
+    vec2 slope = 0.5 * _Height * (crests() * (strength * cos(phase)));
     vec3 normal = normalize(vec3(-slope.x, 1, -slope.y));
     vec3 sun = _LightColor0.rgb * SHADOW_ATTENUATION(i);
     vec3 deep = _Color.rgb * _CopyTint * (ShadeSH9(normal) + sun * max(0.0, dot(normal, _WorldSpaceLightPos0.xyz)));

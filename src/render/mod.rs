@@ -10,6 +10,7 @@ mod patches;
 pub mod settings;
 mod tables;
 mod targets;
+mod textures;
 mod uniforms;
 mod view;
 mod world;

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod conformance;
+mod distance;
 mod examples;
 mod far_copies;
 mod formulas;

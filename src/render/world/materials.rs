@@ -6,42 +6,33 @@ use super::{
 };
 use crate::{
     memo::Memo,
-    render::settings::DebugView,
+    render::{
+        settings::DebugView,
+        textures::{TextureUse, Textures},
+    },
     scene::{
         color::ColorSpace,
-        image::{self, Filter, Texture, Wrap},
         material::{Material, Value},
     },
     shader::{property::Kind, state::Factor},
-    vulkan::{Binding, Buffer, DescriptorSet, Image, Pipeline, Sampler, Use},
+    vulkan::{Binding, DescriptorSet, Pipeline, Use},
 };
 use ash::vk;
 use by_address::ByAddress;
-use glam::{U64Vec4, UVec2, Vec4};
+use glam::Vec4;
 use miette::{Result, bail};
-use std::{borrow::Cow, sync::Arc};
-
-const ANISOTROPY: f32 = 8.0;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Upload {
-    is_srgb: bool,
-    flips_green: bool,
-    fills_holes: bool,
-}
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Cache {
     pipelines: Memo<PipelineKey, Arc<Pipeline>>,
-    images: Memo<(ByAddress<Arc<image::Image>>, Upload), Arc<Image>>,
-    samplers: Memo<([Wrap; 2], Filter), Arc<Sampler>>,
+    textures: Textures,
 }
 
 impl Cache {
     pub fn sweep(&mut self) {
         self.pipelines.sweep();
-        self.images.sweep();
-        self.samplers.sweep();
+        self.textures.sweep();
     }
 }
 
@@ -49,8 +40,6 @@ pub struct GpuMaterial {
     pub name: String,
     pub set: DescriptorSet,
     pipelines: Vec<(Role, Arc<Pipeline>)>,
-    _uniforms: Buffer,
-    _textures: Vec<(Arc<Image>, Arc<Sampler>)>,
 }
 
 impl GpuMaterial {
@@ -109,78 +98,20 @@ impl Builder<'_> {
                 let fills_holes = is_color
                     && (material.variant.passes[0].program.traits.discards()
                         || material.variant.passes[0].state.blend[0].source == Factor::SrcAlpha);
-                let upload = Upload {
-                    is_srgb: is_color && space == ColorSpace::Linear,
-                    flips_green: texture.flip_green,
-                    fills_holes,
-                };
-                let image = self.image(texture, upload, cache)?;
-                textures.push((image, self.sampler(texture, cache)?));
+                let pass = &material.variant.passes[0];
+                let cuts_out = is_color && pass.program.traits.discards() && !pass.state.blends();
+                let cutoff = cuts_out.then(|| match (material.get("_Cutoff"), material.get("_Color")) {
+                    (Some(Value::Float(cutoff)), Some(Value::Color(color))) => cutoff / color.w,
+                    (Some(Value::Float(cutoff)), _) => *cutoff,
+                    _ => 0.5,
+                });
+                let usage = TextureUse { is_srgb: is_color && space == ColorSpace::Linear, fills_holes, cutoff };
+                textures.push(cache.textures.get(self.commands, texture, usage)?);
             }
         }
         let sampled = textures.iter().map(|(image, sampler)| Binding::Sampled(&image.view, sampler));
         let bindings: Vec<_> = [Binding::Uniform(&uniforms)].into_iter().chain(sampled).collect();
         let set = crate::render::layouts::set_in_order(&name, &self.layouts.materials[textures.len()].0, &bindings)?;
-        Ok(GpuMaterial {
-            name: material.name.clone(),
-            set,
-            pipelines: Vec::new(),
-            _uniforms: uniforms,
-            _textures: textures,
-        })
+        Ok(GpuMaterial { name: material.name.clone(), set, pipelines: Vec::new() })
     }
-
-    fn image(&mut self, texture: &Texture, upload: Upload, cache: &mut Cache) -> Result<Arc<Image>> {
-        let image::Image { name, width, height, pixels, .. } = &*texture.image;
-        cache.images.get((ByAddress(texture.image.clone()), upload), || {
-            let mut pixels = Cow::from(pixels);
-            if upload.flips_green {
-                pixels.to_mut().iter_mut().for_each(|pixel| pixel[1] = 255 - pixel[1]);
-            }
-            if upload.fills_holes && pixels.iter().any(|pixel| pixel[3] == 0) {
-                fill_holes(pixels.to_mut());
-            }
-            let format = if upload.is_srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
-            self.commands.texture_from(name, UVec2::new(*width, *height), format, &pixels).map(Arc::new)
-        })
-    }
-
-    fn sampler(&self, &Texture { wrap, filter, .. }: &Texture, cache: &mut Cache) -> Result<Arc<Sampler>> {
-        cache.samplers.get((wrap, filter), || {
-            let [u, v] = wrap.map(|wrap| match wrap {
-                Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
-                Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
-                Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
-            });
-            let (within_level, between_levels) = match filter {
-                Filter::Point => (vk::Filter::NEAREST, vk::SamplerMipmapMode::NEAREST),
-                Filter::Bilinear => (vk::Filter::LINEAR, vk::SamplerMipmapMode::NEAREST),
-                Filter::Trilinear => (vk::Filter::LINEAR, vk::SamplerMipmapMode::LINEAR),
-            };
-            // Lavapipe's anisotropic filter can stall a single frame for minutes.
-            let adapter = &self.device.adapter;
-            let info = vk::SamplerCreateInfo::default()
-                .address_mode_u(u)
-                .address_mode_v(v)
-                .mag_filter(within_level)
-                .min_filter(within_level)
-                .mipmap_mode(between_levels)
-                .max_lod(vk::LOD_CLAMP_NONE)
-                .anisotropy_enable(
-                    filter != Filter::Point
-                        && adapter.features.sampler_anisotropy == vk::TRUE
-                        && !adapter.is_software(),
-                )
-                .max_anisotropy(ANISOTROPY);
-            Sampler::create(self.device, &format!("{filter:?}, {wrap:?}"), &info).map(Arc::new)
-        })
-    }
-}
-
-/// Clear pixels are usually black, and filtering would mix that into far leaves. They get the mean of the rest.
-fn fill_holes(pixels: &mut [[u8; 4]]) {
-    let weighted = |&[r, g, b, a]: &[u8; 4]| U64Vec4::from([r, g, b, 1].map(u64::from)) * u64::from(a);
-    let sum: U64Vec4 = pixels.iter().map(weighted).sum();
-    let mean = (sum / sum.w.max(1)).with_w(0).to_array().map(|channel| channel as u8);
-    pixels.iter_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| *pixel = mean);
 }

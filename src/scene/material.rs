@@ -193,13 +193,20 @@ impl Material {
     /// Takes the textures and values of `parent`, as far as this shader has places for them.
     pub(super) fn inherit(&mut self, parent: &Self) {
         self.tint = parent.tint;
+        // A shader may have the main colour under both names, and then they multiply.
+        let mut main_color = None;
         for (property, value) in parent.shader.header.properties.iter().zip(&parent.values) {
             let name = property.name.as_str();
             match (value, [BUMP_STRENGTH, NORMAL_MAP].iter().find(|names| names.contains(&name))) {
-                (Value::Color(color), _) if MAIN_COLOR.contains(&name) => self.offer_color(*color),
+                (Value::Color(color), _) if MAIN_COLOR.contains(&name) => {
+                    *main_color.get_or_insert(Vec4::ONE) *= *color
+                }
                 (_, Some(names)) => drop(self.offer(names, value.clone())),
                 _ => drop(self.offer(&[name], value.clone())),
             }
+        }
+        if let Some(color) = main_color {
+            self.offer_color(color);
         }
     }
 }

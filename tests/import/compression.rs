@@ -37,7 +37,7 @@ fn meshopt_square(extension: &str, version: i32, index_mode: &str) -> Builder {
         file.primitive()["attributes"][name] = packed_accessor(&mut file, extension, &packed, packing, accessor).into();
     };
     // A mantissa of 1 or 0 under an exponent of 1.
-    let positions = SQUARE.map(|position| position.map(|number| 1 << 24 | number as u32 / 2));
+    let positions = SQUARE.map(|position| position.map(|number| (1 << 24) | (number as u32 / 2)));
     attribute("POSITION", pack(&positions, version), 12, "EXPONENTIAL", json!({"type": "VEC3", "componentType": 5126}));
     // On the octahedron, (3, 0, 4) has x = 3/7.
     let normals = [[3000i16, 0, 7000, 0]; 4];

@@ -418,6 +418,20 @@ fn emission_is_scaled_in_linear_light_and_goes_out_with_its_map() {
 }
 
 #[test]
+fn only_the_colour_map_keeps_its_alpha() {
+    let (mut file, map) = (Builder::new(), json!({"index": 0}));
+    file.material(json!({
+        "pbrMetallicRoughness": {"baseColorTexture": map}, "normalTexture": map,
+        "emissiveTexture": map, "emissiveFactor": [1, 1, 1],
+    }));
+    file.json["images"][0]["bufferView"] = file.view(&one_pixel_png([1, 2, 3, 0])).into();
+    let material = file.read().unwrap().materials.remove(0);
+    let pixels =
+        [material.color_map, material.normal_map, material.emission_map].map(|map| map.unwrap().image.pixels[0]);
+    assert_eq!(pixels, [[1, 2, 3, 0], [1, 2, 3, 255], [1, 2, 3, 255]]);
+}
+
+#[test]
 fn a_webp_image_wins_over_its_fallback() {
     let mut file = textured(json!({}));
     let webp = file.view(&encode(RgbaImage::from_pixel(1, 1, [0, 255, 0, 255].into()), ImageFormat::WebP));

@@ -183,11 +183,3 @@ fn map_coordinates_keep_their_millimetres() {
         assert!(placed.distance(glam::dvec3(-x, y, z)) < 1e-5 && position.y == y as f32, "{placed}");
     }
 }
-
-#[test]
-fn winding_that_contradicts_the_normals_is_noticed() {
-    for (normal, is_stray) in [("0 0 1", false), ("0 0 -1", true)] {
-        let model = read(format!("{TRIANGLE}vn {normal}\nf 1//1 2//1 3//1")).unwrap();
-        assert_eq!(model.materials[0].has_stray_winding, is_stray);
-    }
-}

@@ -7,6 +7,7 @@ mod distance;
 mod examples;
 mod far_copies;
 mod formulas;
+mod model_materials;
 mod models;
 mod probes;
 mod shadows;

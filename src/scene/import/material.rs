@@ -1,7 +1,9 @@
 //! A model file's material, whatever its format.
 
-use crate::scene::image::Texture;
+use crate::scene::image::{Image, Texture};
+use by_address::ByAddress;
 use glam::{Vec3, Vec4};
+use std::{collections::HashMap, sync::Arc};
 
 #[derive(Clone, Debug)]
 pub struct ModelMaterial {
@@ -22,8 +24,8 @@ pub struct ModelMaterial {
     pub emission_uv_set: usize,
     pub alpha: Alpha,
     pub two_sided: bool,
-    /// Some faces are wound against their normals, so winding cannot tell which side is the back.
-    pub has_stray_winding: bool,
+    /// Whether a back face is lit with its normal reversed. Only glTF says so: elsewhere, winding is often arbitrary.
+    pub reverses_back_normals: bool,
     pub unlit: bool,
 }
 
@@ -50,8 +52,26 @@ impl ModelMaterial {
             emission_uv_set: 0,
             alpha: Alpha::Opaque,
             two_sided: false,
-            has_stray_winding: false,
+            reverses_back_normals: false,
             unlit: false,
         }
+    }
+}
+
+/// Model files give no meaning to the alpha of a normal or emission map. Shaders would read Unity's packed normals in
+/// the first, and the renderer would recolour the clear pixels of both.
+pub fn make_maps_opaque(materials: &mut [ModelMaterial]) {
+    let opaque = |image: &Arc<Image>| {
+        if !image.has_alpha() {
+            return image.clone();
+        }
+        let pixels = image.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue, u8::MAX]).collect();
+        Arc::new(Image { name: image.name.clone(), pixels, ..**image })
+    };
+    let mut known = HashMap::new();
+    for map in
+        materials.iter_mut().flat_map(|material| [&mut material.normal_map, &mut material.emission_map]).flatten()
+    {
+        map.image = known.entry(ByAddress(map.image.clone())).or_insert_with(|| opaque(&map.image)).clone();
     }
 }

@@ -66,6 +66,7 @@ pub fn read_model(file: &FilePath) -> Result<ModelFile> {
     }
     remove_repeats(&mut model.notes);
     remove_repeats(&mut model.dependencies);
+    material::make_maps_opaque(&mut model.materials);
     let mut names = HashSet::new();
     for (index, material) in model.materials.iter_mut().enumerate() {
         while !names.insert(material.name.to_lowercase()) {

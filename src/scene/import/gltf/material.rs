@@ -66,6 +66,7 @@ impl PendingMaterial {
             emission_uv_set: emission_map.as_ref().map_or(0, |map| map.uv_set),
             alpha,
             two_sided: material.double_sided,
+            reverses_back_normals: material.double_sided,
             unlit: extensions.is_some_and(|all| all.unlit.is_some()),
             ..ModelMaterial::plain(&name)
         };

@@ -56,7 +56,7 @@ pub struct Scene {
     pub nodes: Vec<Index<Node>>,
 }
 
-/// Its transform has 64 bits, since a node may stand at map coordinates.
+/// Its transform has 64 bits, so that a far parent and a child that comes back cancel exactly.
 #[derive(Deserialize)]
 pub struct Node {
     pub children: Option<Vec<Index<Node>>>,

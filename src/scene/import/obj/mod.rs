@@ -57,21 +57,7 @@ pub fn read(file: &FilePath) -> Result<ModelFile> {
         });
     }
     mtl::add_materials(file, &obj.libraries, &names, &mut model)?;
-    for part in &model.parts {
-        model.materials[part.material].has_stray_winding = has_stray_winding(&part.mesh);
-    }
     Ok(model)
-}
-
-/// Whether more than a few triangles face away from all of their normals.
-fn has_stray_winding(mesh: &Mesh) -> bool {
-    let triangles = mesh.indices.as_chunks::<3>().0;
-    let is_stray = |triangle: &&[u32; 3]| {
-        let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize]);
-        let facing = (b - a).cross(c - a);
-        triangle.iter().all(|&vertex| mesh.normals[vertex as usize].dot(facing) < 0.0)
-    };
-    100 * triangles.iter().filter(is_stray).count() > triangles.len()
 }
 
 #[derive(Default)]

@@ -12,18 +12,25 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup component add clippy rustfmt
       - run: .ci/run
+      # Built against Debian 12's C library, it also runs on every later release. A runner's own would be too new.
+      - uses: actions/upload-artifact@v4
+        with:
+          name: goldvale-Linux
+          path: target/release/goldvale
 
   binaries:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
       - uses: Swatinem/rust-cache@v2
-      # With no prepared library, shaderc-sys builds shaderc from source and links it statically.
+      - if: runner.os == 'Windows'
+        run: choco install ninja --no-progress --yes
+      # With no prepared library, shaderc-sys builds shaderc from source and links it statically. MSVC needs ninja.
       - run: cargo build --release --locked
         env:
           CMAKE_POLICY_VERSION_MINIMUM: "3.5"

@@ -76,9 +76,9 @@ pub struct RenderArguments {
     /// How far a channel may be from the expected one, out of 255
     #[arg(long, default_value_t = 3, requires = "expect")]
     pub tolerance: u8,
-    /// The percentage of pixels that may be further off than that
-    #[arg(long, value_name = "PERCENT", default_value_t = 0.5, requires = "expect", value_parser = |text: &str| within(text, 0.0, 100.0))]
-    pub allow: f32,
+    /// The percentage of pixels that may be further off than that, wherever they lie [default: 0.5, and no patch of them]
+    #[arg(long, value_name = "PERCENT", requires = "expect", value_parser = |text: &str| within(text, 0.0, 100.0))]
+    pub allow: Option<f32>,
 }
 
 #[derive(Args)]

@@ -1,6 +1,6 @@
 //! What `render` and `bench` share: a scene, a device and a renderer, with no display.
 
-use super::{cli::Options, document::Document, progress};
+use super::{cli::Options, document::Document, print_aside, progress};
 use crate::{
     render::{Renderer, Report, Shot, sample_counts, settings::Settings},
     scene::{Scene, camera::CameraPath, image::MAX_IMAGE_SIDE, source},
@@ -25,6 +25,9 @@ pub fn open_device(instance: &Arc<Instance>, surface: Option<&Surface>, options:
     let offered = sample_counts(&device);
     if let Some(samples) = options.msaa.filter(|samples| !offered.contains(samples)) {
         bail!(help = format!("give --msaa one of {offered:?}"), "{} has no {samples}x MSAA", device.adapter.name);
+    }
+    if instance.leaves_compute_unchecked(&device.adapter) {
+        print_aside("note: this lavapipe crashes on checked compute shaders, so only the other stages are checked");
     }
     options.fault.map(|fault| fault.commit(&device)).transpose()?;
     Ok(device)

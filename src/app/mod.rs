@@ -5,6 +5,7 @@ mod bench;
 mod choices;
 mod cli;
 mod document;
+mod expect;
 mod headless;
 mod info;
 mod inspector;

@@ -1,10 +1,7 @@
-//! Finished pictures: averaging, saving and comparing them.
+//! Finished pictures: averaging and saving them.
 
-use crate::{
-    file::{folder_of, link_target, write_atomically},
-    scene::image::Image,
-};
-use image::{ImageFormat, Rgb, RgbImage, RgbaImage};
+use crate::file::{folder_of, link_target, write_atomically};
+use image::{ImageFormat, RgbImage, RgbaImage};
 use miette::{IntoDiagnostic, Result, bail};
 use rayon::prelude::*;
 use std::{io::Cursor, path::Path};
@@ -42,19 +39,4 @@ pub fn save(picture: &RgbImage, path: &Path) -> Result<()> {
     let mut png = Cursor::new(Vec::new());
     picture.write_to(&mut png, ImageFormat::Png).into_diagnostic()?;
     write_atomically(path, png.get_ref())
-}
-
-/// The percentage of pixels that are off by more than `tolerance`, and a picture with those in red.
-/// Pixels that are fully transparent in `expected` are not compared.
-pub fn compare(picture: &RgbImage, expected: &Image, tolerance: u8) -> (f32, RgbImage) {
-    let (mut compared, mut wrong) = (0u64, 0u64);
-    let difference = RgbImage::from_fn(picture.width(), picture.height(), |x, y| {
-        let (actual, wanted) =
-            (picture[(x, y)].0, expected.pixels[((expected.height - 1 - y) * expected.width + x) as usize]);
-        let error = actual.iter().zip(wanted).map(|(actual, wanted)| actual.abs_diff(wanted)).max().unwrap_or(0);
-        let is_wrong = wanted[3] > 0 && error > tolerance;
-        (compared, wrong) = (compared + u64::from(wanted[3] > 0), wrong + u64::from(is_wrong));
-        Rgb(if is_wrong { [160 + error / 3, 0, 0] } else { [actual[1] / 3; 3] })
-    });
-    (100.0 * wrong as f32 / compared as f32, difference)
 }

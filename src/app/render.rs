@@ -4,8 +4,9 @@ use super::{
     Status,
     cli::{Options, RenderArguments},
     document::find_view,
+    expect::Comparison,
     headless::{DEFAULT_SIZE, Headless, shot_at, time_of},
-    pictures, progress,
+    pictures, print_aside, progress,
 };
 use crate::{
     file::{FilePath, with_suffix},
@@ -16,6 +17,9 @@ use glam::UVec2;
 use image::RgbImage;
 use miette::{Result, bail};
 use std::{fs, path::Path, sync::Arc};
+
+/// The percentage of pixels that may differ, if they make no patch.
+const DEFAULT_ALLOW: f32 = 0.5;
 
 pub fn run(arguments: &RenderArguments, options: &Options, log: &Arc<ValidationLog>) -> Result<Status> {
     let output = arguments.output.as_deref();
@@ -72,18 +76,24 @@ fn read_expected(path: &Path, output: Option<&Path>) -> Result<Image> {
 fn judge(picture: &RgbImage, expected: &Image, path: &Path, arguments: &RenderArguments) -> Result<Status> {
     let ((width, height), name) = (picture.dimensions(), path.display());
     if (width, height) != (expected.width, expected.height) {
-        eprintln!("the picture is {width}x{height}, but {name} is {}x{}", expected.width, expected.height);
+        print_aside(format_args!(
+            "the picture is {width}x{height}, but {name} is {}x{}",
+            expected.width, expected.height
+        ));
         return Ok(Status::NotExpected);
     }
-    let (wrong, difference) = pictures::compare(picture, expected, arguments.tolerance);
-    if wrong <= arguments.allow {
+    let (tolerance, allow) = (arguments.tolerance, arguments.allow.unwrap_or(DEFAULT_ALLOW));
+    let comparison = Comparison::new(picture, expected, tolerance);
+    let wrong = comparison.percent_wrong();
+    let complaint = if wrong > allow {
+        format!("{wrong:.2}% of pixels differ from {name} by more than {tolerance}, where {allow}% may")
+    } else if let (None, Some((x, y))) = (arguments.allow, comparison.patch()) {
+        format!("a patch of pixels at {x}, {y} differs from {name} by more than {tolerance}")
+    } else {
         return Ok(Status::Done);
-    }
+    };
     let difference_path = with_suffix(arguments.output.as_deref().unwrap_or(path), "diff").with_extension("png");
-    pictures::save(&difference, &difference_path)?;
-    let (tolerance, allow, shown) = (arguments.tolerance, arguments.allow, difference_path.display());
-    eprintln!(
-        "{wrong:.2}% of pixels differ from {name} by more than {tolerance}, where {allow}% may; {shown} shows them in red"
-    );
+    pictures::save(&comparison.picture(), &difference_path)?;
+    print_aside(format_args!("{complaint}; {} shows them in red", difference_path.display()));
     Ok(Status::NotExpected)
 }

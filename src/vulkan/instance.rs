@@ -1,8 +1,9 @@
 //! The instance: this program's connection to Vulkan, which says what layers and extensions it wants.
 
 use super::{
-    Doing, Missing, loader,
-    validation::{LAYER, Validation, ValidationLog},
+    Adapter, Doing, Missing, ValidationLog,
+    layer_settings::{LAYER, Validation, crashes_on_checked_compute},
+    loader,
 };
 use ash::{ext, khr, vk};
 use miette::{Result, bail};
@@ -13,6 +14,8 @@ pub struct Instance {
     pub(super) raw: ash::Instance,
     pub(super) entry: ash::Entry,
     pub(super) validation: Option<Validation>,
+    /// GPU-assisted checks go only into the shaders that ask for them.
+    selects_shaders: bool,
     /// Hands the validation layer's messages to the log. Null without validation.
     messenger: vk::DebugUtilsMessengerEXT,
     _log: Arc<ValidationLog>,
@@ -44,15 +47,15 @@ impl Instance {
         // A driver checks nothing, so a wrong call may work here and crash elsewhere. The layer does the checking.
         let layers = [LAYER.as_ptr()];
         let layer_version = validation.map(|_| validation_layer_version(&entry)).transpose()?;
-        let messenger_info = layer_version.map(|version| log.messenger_info(version));
+        let messenger_info = validation.map(|_| log.messenger_info());
         // This copy of the messenger hears vkCreateInstance and vkDestroyInstance themselves.
         let mut lifetime_messenger = messenger_info.unwrap_or_default();
         let (mut features, mut settings_info, settings);
-        if let Some(validation) = validation {
+        if let Some((validation, layer_version)) = validation.zip(layer_version) {
             info = info.enabled_layer_names(&layers).push_next(&mut lifetime_messenger);
             if loader::offers(&entry, Some(LAYER), ext::layer_settings::NAME) {
                 // The layer reads these without the extension enabled, and an older loader would refuse its name.
-                settings = validation.settings();
+                settings = validation.settings(layer_version);
                 settings_info = vk::LayerSettingsCreateInfoEXT::default().settings(&settings);
                 info = info.push_next(&mut settings_info);
             } else {
@@ -71,7 +74,10 @@ impl Instance {
             }
             created => created.doing("start Vulkan")?,
         };
-        let mut instance = Self { raw, entry, validation, messenger: Default::default(), _log: log.clone() };
+        let selects_shaders =
+            validation.zip(layer_version).is_some_and(|(kind, version)| kind.selects_shaders(version));
+        let mut instance =
+            Self { raw, entry, validation, selects_shaders, messenger: Default::default(), _log: log.clone() };
         if let Some(messenger_info) = messenger_info {
             // SAFETY: debug utils are enabled above, and `instance` holds the log that the messenger points at.
             let messenger = unsafe { instance.debug_utils().create_debug_utils_messenger(&messenger_info, None) };
@@ -87,6 +93,23 @@ impl Instance {
             (name.into(), loader::version_text(layer.spec_version))
         };
         Ok(loader::layers(&self.entry)?.iter().map(describe).collect())
+    }
+
+    /// Whether GPU-assisted validation must leave compute shaders unchecked on this device.
+    pub fn leaves_compute_unchecked(&self, adapter: &Adapter) -> bool {
+        self.selects_shaders && crashes_on_checked_compute(adapter)
+    }
+
+    /// What a shader module must carry, if anything, to get the GPU-assisted checks.
+    pub(super) fn shader_checks(
+        &self,
+        adapter: &Adapter,
+        stage: vk::ShaderStageFlags,
+    ) -> Option<vk::ValidationFeaturesEXT<'static>> {
+        let is_left_out = stage == vk::ShaderStageFlags::COMPUTE && self.leaves_compute_unchecked(adapter);
+        let checks = &[vk::ValidationFeatureEnableEXT::GPU_ASSISTED];
+        (self.selects_shaders && !is_left_out)
+            .then(|| vk::ValidationFeaturesEXT::default().enabled_validation_features(checks))
     }
 
     /// An extension's functions are not in the loader's library. They are looked up through the instance.

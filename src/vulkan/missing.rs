@@ -1,6 +1,6 @@
 //! What a machine can lack. Callers match on it, to tell their users how to get it.
 
-use super::validation::LAYER;
+use super::layer_settings::LAYER;
 use std::fmt;
 
 #[derive(Debug)]

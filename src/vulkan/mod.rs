@@ -33,6 +33,7 @@ mod history;
 mod image;
 mod instance;
 mod labels;
+mod layer_settings;
 mod loader;
 mod memory;
 mod missing;
@@ -59,13 +60,14 @@ pub use fault::Fault;
 pub use history::Use;
 pub use image::{Image, ImageDesc, ImageView, Sampler};
 pub use instance::Instance;
+pub use layer_settings::Validation;
 pub use missing::Missing;
 pub use pipeline::{DepthBias, GraphicsDesc, Pipeline, PipelineState, VertexStream};
 pub use rendering::{Attachment, Load, Rendering};
 pub use surface::Surface;
 pub use swapchain::Swapchain;
 pub use texture::TextureShape;
-pub use validation::{Validation, ValidationLog};
+pub use validation::ValidationLog;
 
 use error::Doing;
 

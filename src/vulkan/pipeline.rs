@@ -142,7 +142,7 @@ impl Pipeline {
     /// `constants` are the specialisation constants, from `constant_id = 0` on.
     pub fn compute(name: &str, layout: &PipelineLayout, spirv: &[u8], constants: &[u32]) -> Result<Self> {
         let device = &layout.handle.device;
-        let module = shader_module(device, name, spirv)?;
+        let module = shader_module(device, name, vk::ShaderStageFlags::COMPUTE, spirv)?;
         let entries = constant_entries(constants);
         let constants = vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(constants));
         let info = vk::ComputePipelineCreateInfo::default()
@@ -160,8 +160,10 @@ impl Pipeline {
         ensure!(has_wireframe || !state.wireframe, "{} cannot draw wireframes", device.adapter.name);
         let target = TargetFormats { color: desc.color, depth: desc.depth, samples: desc.samples.max(1) };
 
-        let vertex = shader_module(device, &format!("{name}, vertex"), desc.vertex)?;
-        let fragment = desc.fragment.map(|spirv| shader_module(device, &format!("{name}, fragment"), spirv));
+        let vertex = shader_module(device, &format!("{name}, vertex"), vk::ShaderStageFlags::VERTEX, desc.vertex)?;
+        let fragment = desc
+            .fragment
+            .map(|spirv| shader_module(device, &format!("{name}, fragment"), vk::ShaderStageFlags::FRAGMENT, spirv));
         let fragment = fragment.transpose()?;
         let entries = constant_entries(desc.constants);
         let constants =
@@ -239,10 +241,19 @@ fn vertex_layout(
 }
 
 /// A module only carries the SPIR-V to the driver, and can go as soon as the pipeline is made.
-fn shader_module(device: &Arc<Device>, name: &str, spirv: &[u8]) -> Result<Owned<vk::ShaderModule>> {
+fn shader_module(
+    device: &Arc<Device>,
+    name: &str,
+    stage: vk::ShaderStageFlags,
+    spirv: &[u8],
+) -> Result<Owned<vk::ShaderModule>> {
     let words = ash::util::read_spv(&mut std::io::Cursor::new(spirv)).into_diagnostic()?;
-    let info = vk::ShaderModuleCreateInfo::default().code(&words);
+    let checks = device.instance.shader_checks(&device.adapter, stage);
+    // ash's registry is older than this use of the struct, so its `push_next` would refuse it.
+    let p_next = checks.as_ref().map_or(std::ptr::null(), |checks| std::ptr::from_ref(checks).cast());
+    let info = vk::ShaderModuleCreateInfo { p_next, ..Default::default() }.code(&words);
     // SAFETY: the words are aligned and begin as SPIR-V does. That the rest is valid is the compiler's promise.
+    // `checks` outlives the call.
     Owned::new(device, name, unsafe { device.raw.create_shader_module(&info, None) })
 }
 

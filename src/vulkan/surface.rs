@@ -7,10 +7,7 @@ use std::{
     any::Any,
     sync::{Arc, Mutex, Weak},
 };
-use winit::{
-    raw_window_handle::{HasDisplayHandle, HasWindowHandle},
-    window::Window,
-};
+use winit::{raw_window_handle::HasWindowHandle, window::Window};
 
 /// Holds its window, which therefore outlives it.
 pub struct Surface {
@@ -24,11 +21,7 @@ pub struct Surface {
 
 impl Surface {
     pub fn new(instance: &Arc<Instance>, window: &Arc<Window>) -> Result<Arc<Self>> {
-        let display = window.display_handle().into_diagnostic()?.as_raw();
-        let handle = window.window_handle().into_diagnostic()?.as_raw();
-        // SAFETY: both handles belong to `window`, which the surface keeps alive.
-        let raw = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }
-            .doing("make a surface for the window")?;
+        let raw = create_surface(instance, window)?;
         let functions = khr::surface::Instance::new(&instance.entry, &instance.raw);
         Ok(Arc::new(Self {
             raw,
@@ -50,4 +43,30 @@ impl Drop for Surface {
         // SAFETY: each swapchain holds its surface, so none is left. The instance and the window drop after this.
         unsafe { self.functions.destroy_surface(self.raw, None) };
     }
+}
+
+#[cfg(not(target_os = "macos"))]
+fn create_surface(instance: &Instance, window: &Window) -> Result<vk::SurfaceKHR> {
+    use winit::raw_window_handle::HasDisplayHandle;
+    let display = window.display_handle().into_diagnostic()?.as_raw();
+    let handle = window.window_handle().into_diagnostic()?.as_raw();
+    // SAFETY: both handles belong to `window`, which `Surface` keeps alive.
+    unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }
+        .doing("make a surface for the window")
+}
+
+/// MoltenVK draws into a Metal layer. ash-window's keeps the scale of the screen that it began on, while this one
+/// follows the window between Retina and plain screens.
+#[cfg(target_os = "macos")]
+fn create_surface(instance: &Instance, window: &Window) -> Result<vk::SurfaceKHR> {
+    use winit::raw_window_handle::RawWindowHandle;
+    let RawWindowHandle::AppKit(handle) = window.window_handle().into_diagnostic()?.as_raw() else {
+        miette::bail!("cannot make a surface for the window: it is not AppKit's");
+    };
+    // SAFETY: the handle is the view of `window`, which is alive.
+    let layer = unsafe { raw_window_metal::Layer::from_ns_view(handle.ns_view) };
+    let info = vk::MetalSurfaceCreateInfoEXT::default().layer(layer.as_ptr().as_ptr());
+    let functions = ash::ext::metal_surface::Instance::new(&instance.entry, &instance.raw);
+    // SAFETY: the view holds the layer from now on, and `Surface` keeps the view's window alive.
+    unsafe { functions.create_metal_surface(&info, None) }.doing("make a surface for the window")
 }

@@ -5,81 +5,43 @@ use std::{
     cell::RefCell,
     ffi::{CStr, c_void},
     io::Write,
-    ops::RangeInclusive,
     sync::atomic::{AtomicU32, Ordering},
 };
 
-pub const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 const MOST_PRINTED: u32 = 50;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Validation {
-    /// Core and synchronisation checks.
-    Core,
-    /// GPU-assisted checks, of what shaders read and write. The layer adds them to the shaders' own code.
-    Gpu,
-}
-
-impl Validation {
-    /// What to ask of a layer that has `VK_EXT_layer_settings`.
-    pub(super) fn settings(self) -> Vec<vk::LayerSettingEXT<'static>> {
-        let switches: &[(&CStr, bool)] = match self {
-            // Unless told, the layer ignores what shaders read and write.
-            Self::Core => &[(c"validate_sync", true), (c"syncval_shader_accesses_heuristic", true)],
-            // The layer warns against running both kinds at once.
-            Self::Gpu => &[(c"gpuav_enable", true), (c"validate_core", false)],
-        };
-        let setting = |&(name, is_on): &(&'static CStr, bool)| vk::LayerSettingEXT {
-            ty: vk::LayerSettingTypeEXT::BOOL32,
-            value_count: 1,
-            p_values: std::ptr::from_ref(if is_on { &vk::TRUE } else { &vk::FALSE }).cast(),
-            ..vk::LayerSettingEXT::default().layer_name(LAYER).setting_name(name)
-        };
-        switches.iter().map(setting).collect()
-    }
-
-    /// What to ask of an older one.
-    pub(super) fn features(self) -> &'static [vk::ValidationFeatureEnableEXT] {
-        use vk::ValidationFeatureEnableEXT as Feature;
-        match self {
-            Self::Core => &[Feature::SYNCHRONIZATION_VALIDATION],
-            Self::Gpu => &[Feature::GPU_ASSISTED, Feature::GPU_ASSISTED_RESERVE_BINDING_SLOT],
-        }
-    }
-}
 
 /// A message that is not about this program's use of Vulkan.
 struct Suppression {
     id: &'static str,
-    /// Text that the message must hold as well.
-    mentions: &'static str,
-    /// The layer's patch numbers, which run on across minor versions: 239 is 1.3.239 and 341 is 1.4.341.
-    layer_patches: RangeInclusive<u32>,
-    reason: &'static str,
+    /// The message must hold one of these as well.
+    mentions: &'static [&'static str],
 }
 
 const SUPPRESSIONS: &[Suppression] = &[
+    // For its GPU-assisted checks, the layer lists the device features that it turns on, and the checks of ray queries
+    // and 8-bit copies that it turns off. Seen from 1.3.290 to 1.4.328. Its other warnings under this name count.
     Suppression {
-        id: "WARNING-Setting-Limit-Adjusted",
-        mentions: "",
-        layer_patches: 341..=341,
-        reason: "for GPU-assisted checks, the layer lists the device features that it turns on for its own checks, \
-        and the ray and mesh checks that it turns off because the device has not enabled those",
+        id: "WARNING-GPU-Assisted-Validation",
+        mentions: &["Warning: Forcing ", "Warning: Adding a Vk", "rayQuery", "8BitAccess"],
     },
+    // The same list, in one message, since 1.4.341.
+    Suppression { id: "WARNING-Setting-Limit-Adjusted", mentions: &["adjusting settings"] },
+    // Under Debian 12's loader on NVIDIA, this video function is looked up in the wrong place while the device is
+    // opened. Goldvale never asks for it. Seen on 1.4.341.
     Suppression {
         id: "WARNING-vkGetDeviceProcAddr-device",
-        mentions: "vkGetPhysicalDeviceVideoEncodeQualityLevelPropertiesKHR",
-        layer_patches: 341..=341,
-        reason: "under Debian 12's loader on NVIDIA, this video function is looked up in the wrong place while the \
-        device is opened; Goldvale never asks for it",
+        mentions: &["vkGetPhysicalDeviceVideoEncodeQualityLevelPropertiesKHR"],
     },
 ];
+
+fn is_suppressed(id: &str, text: &str) -> bool {
+    SUPPRESSIONS.iter().any(|rule| rule.id == id && rule.mentions.iter().any(|phrase| text.contains(phrase)))
+}
 
 /// Outlives the instance, so that messages about teardown count too.
 #[derive(Debug, Default)]
 pub struct ValidationLog {
     messages: AtomicU32,
-    layer_patch: AtomicU32,
 }
 
 impl ValidationLog {
@@ -88,25 +50,14 @@ impl ValidationLog {
         self.messages.load(Ordering::Relaxed)
     }
 
-    pub(super) fn messenger_info(&self, layer_version: u32) -> vk::DebugUtilsMessengerCreateInfoEXT<'static> {
+    pub(super) fn messenger_info(&self) -> vk::DebugUtilsMessengerCreateInfoEXT<'static> {
         use vk::{DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind};
-        self.layer_patch.store(vk::api_version_patch(layer_version), Ordering::Relaxed);
         vk::DebugUtilsMessengerCreateInfoEXT::default()
             .message_severity(Severity::ERROR | Severity::WARNING)
             // GENERAL is the loader's chatter about drivers that this machine cannot use.
             .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
             .pfn_user_callback(Some(on_message))
             .user_data(std::ptr::from_ref(self).cast_mut().cast())
-    }
-
-    fn suppresses(&self, id: &str, message: &str) -> bool {
-        let patch = self.layer_patch.load(Ordering::Relaxed);
-        SUPPRESSIONS.iter().any(|rule| {
-            rule.id == id
-                && message.contains(rule.mentions)
-                && rule.layer_patches.contains(&patch)
-                && !rule.reason.is_empty()
-        })
     }
 }
 
@@ -136,7 +87,7 @@ unsafe extern "system" fn on_message(
 ) -> vk::Bool32 {
     // SAFETY: the layer's data is valid during this call, and the messenger's user data is the log.
     let (message, log) = unsafe { (Message::read(&*data), &*log.cast::<ValidationLog>()) };
-    if !log.suppresses(&message.id, &message.text) && log.messages.fetch_add(1, Ordering::Relaxed) < MOST_PRINTED {
+    if !is_suppressed(&message.id, &message.text) && log.messages.fetch_add(1, Ordering::Relaxed) < MOST_PRINTED {
         let Message { id, text, objects, passes } = message;
         let passes = if passes.is_empty() { OPEN_PASSES.with_borrow(Vec::clone) } else { passes };
         let pass = if passes.is_empty() { "none".into() } else { passes.join(" / ") };
@@ -179,5 +130,18 @@ impl Message {
                 passes: labels.rev().map(|label| text(label.label_name_as_c_str())).collect(),
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_suppressed;
+
+    #[test]
+    fn a_layer_may_turn_features_on_but_not_give_up_its_checks() {
+        let passes = |text| is_suppressed("WARNING-GPU-Assisted-Validation", text);
+        assert!(passes("vkCreateDevice(): Internal Warning: Forcing shaderInt64 to VK_TRUE"));
+        assert!(!passes("vkCreateDevice(): Internal Warning: [Disabling all shader instrumentation checks]"));
+        assert!(!is_suppressed("VUID-vkCmdDraw-None-08600", "rayQuery"));
     }
 }

@@ -51,6 +51,16 @@ fn f12_captures_a_frame_with_its_shadows_and_keeps_the_earlier_capture() {
 }
 
 #[test]
+fn a_capture_follows_a_link_and_says_when_it_cannot_be_written() {
+    let folder = Folder::with_scene("");
+    std::os::unix::fs::symlink("kept.rdc", folder.path("frame.rdc")).unwrap();
+    folder.run("render scene.toml --size 16x16 --capture frame.rdc", 0);
+    assert!(folder.path("frame.rdc").is_symlink() && fs::read(folder.path("kept.rdc")).unwrap().starts_with(b"RDOC"));
+    let text = folder.run("render scene.toml --size 16x16 --capture absent/frame.rdc", 1);
+    assert!(text.contains("cannot write absent/frame.rdc"), "{text}");
+}
+
+#[test]
 fn f12_without_renderdoc_says_how_to_capture() {
     let folder = Folder::with_scene("");
     let window = Window::open(&folder, "scene.toml --size 160x120");

@@ -36,3 +36,33 @@ fn the_house_is_clean_under_gpu_assisted_validation() {
 fn a_scatter_is_clean_under_gpu_assisted_validation() {
     Folder::with_scene(SCATTER).run(&format!("render scene.toml {SMALL} --validate=gpu"), 0);
 }
+
+/// Adds up the colours of `_Lights` lights, of which there are four.
+const READS_LIGHTS: &str = r#"Properties {
+    _Lights ("Lights", Float) = 4
+}
+
+struct v2f {
+    vec4 pos;
+};
+
+v2f vert(appdata v) {
+    return v2f(UnityObjectToClipPos(v.vertex));
+}
+
+vec4 frag(v2f i) {
+    vec4 sum = vec4(0);
+    for (int light = 0; light < int(_Lights); light++) sum += unity_LightColor[light];
+    return sum;
+}
+"#;
+
+#[test]
+fn a_shader_that_reads_past_its_buffer_fails_gpu_assisted_validation() {
+    let folder = Folder::with_scene("[material.m]\nshader = 'm.glsl'\n[[object]]\nmesh = 'cube'\nmaterial = 'm'");
+    folder.write("m.glsl", READS_LIGHTS);
+    let command = "render scene.toml --size 32x18 -o out.png --validate=gpu";
+    folder.run(command, 0);
+    let text = folder.run(&format!("{command} --set material.m._Lights=300"), 3);
+    assert!(text.contains("validation ERROR: VUID-vkCmdDraw"), "{text}");
+}

@@ -9,6 +9,7 @@ mod common;
 #[path = "../window/desktop.rs"]
 mod desktop;
 mod gate;
+mod interrupt;
 #[allow(dead_code, reason = "the window's own tests use the rest")]
 #[path = "../window/process.rs"]
 mod process;

@@ -32,3 +32,11 @@ fn no_display() {
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     fails_saying(&mut command, ["no display", "goldvale render"]);
 }
+
+#[test]
+fn no_x_server_for_renderdoc() {
+    let folder = Folder::new();
+    let mut command = folder.command("view house --capture frame.rdc");
+    command.env_remove("DISPLAY").env("WAYLAND_DISPLAY", folder.path("wayland"));
+    fails_saying(&mut command, ["RenderDoc needs an X server", "goldvale render --capture"]);
+}

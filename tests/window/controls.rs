@@ -1,6 +1,6 @@
 //! The keyboard and the mouse.
 
-use crate::{open_plain, project, rendered};
+use crate::{SCENE, common::share_different, open_plain, project, rendered};
 
 #[test]
 fn the_window_and_its_screenshot_have_the_bytes_that_render_writes() {
@@ -31,6 +31,21 @@ fn every_control_moves_the_camera_and_a_digit_brings_it_back() {
     window.wait_to_show(&rendered(&folder, "--view side"));
     window.input("key space");
     window.wait_to_show(&rendered(&folder, "--view side --time 1"));
+    window.quit();
+}
+
+#[test]
+fn looking_around_follows_the_mouse_past_the_edge_of_the_screen() {
+    let folder = project();
+    let facing = |yaw| SCENE.replacen("look_at = [0, 0, 0]", &format!("rotation = [0, {yaw}, 0]"), 1);
+    folder.write("scene.toml", facing(0));
+    let ahead = rendered(&folder, "");
+    folder.write("scene.toml", facing(210));
+    let (window, _) = open_plain(&folder);
+    // 150 degrees, at 0.15 for each count. The screen is 800 wide.
+    window.input(&format!("mousemove 200 150 mousedown 3 {}mouseup 3", "mousemove_relative 100 0 ".repeat(10)));
+    window.wait_to_see("the cube", |picture| share_different(picture, &ahead, 3) < 0.002);
+    assert!(share_different(&window.screenshot(&folder), &ahead, 3) < 0.002);
     window.quit();
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    process::{Child, Command, Stdio},
+    process::{Child, Command, ExitStatus, Stdio},
     thread::sleep,
     time::{Duration, Instant},
 };
@@ -77,11 +77,24 @@ impl Process {
         Command::new("sh").args(["-c", &format!("kill -s {name} {}", self.child.id())]).status().unwrap();
     }
 
+    /// Stops it where it is, until it gets SIGCONT.
+    #[allow(dead_code, reason = "the tests of the tools use it")]
+    pub fn freeze(&self) {
+        self.signal("STOP");
+        self.wait_until("the stop", || self.status_field("State:") == "T");
+    }
+
+    /// Waits for the end.
+    #[track_caller]
+    pub fn status(&mut self) -> ExitStatus {
+        self.wait_until("the end", || self.has_ended());
+        self.child.wait().unwrap()
+    }
+
     /// Waits for status 0, which also means that validation found nothing. Returns all that was printed.
     #[track_caller]
     pub fn succeeds(mut self) -> String {
-        self.wait_until("the end", || self.has_ended());
-        assert_eq!(self.child.wait().unwrap().code(), Some(0), "{}", self.printed());
+        assert_eq!(self.status().code(), Some(0), "{}", self.printed());
         self.printed()
     }
 }

@@ -34,6 +34,24 @@ fn every_kind_of_file_reloads_whether_written_or_renamed_into_place() {
     window.quit();
 }
 
+#[test]
+fn a_folder_that_is_removed_and_made_again_is_still_watched() {
+    let folder = project();
+    folder.write("scene.toml", SCENE.replace("flag.obj", "export/flag.obj"));
+    let export = |width: u32| {
+        fs::create_dir_all(folder.path("export")).unwrap();
+        folder.write("export/flag.obj", format!("v 0 0 0\nv {width} 0 0\nv 0 1 0\nf 1 2 3\n"));
+    };
+    export(1);
+    let (window, _) = open_plain(&folder);
+    fs::remove_dir_all(folder.path("export")).unwrap();
+    for width in [2, 3] {
+        export(width);
+        window.wait_to_draw(&folder, &rendered(&folder, ""));
+    }
+    window.quit();
+}
+
 fn shows_an_error(picture: &RgbImage) -> bool {
     picture.pixels().any(|pixel| pixel[0] > 220 && (90..=110).contains(&pixel[1]) && (80..=100).contains(&pixel[2]))
 }

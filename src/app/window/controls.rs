@@ -16,10 +16,12 @@ pub const HELP: [(&str, &str); 8] = [
     ("0 to 9, Space", "views, play a view's path"),
     ("P, F2, F12", "pause, screenshot, capture"),
     ("Tab, Esc", "hide this, quit"),
-    ("Drop a file", "open it"),
+    ("Drop a file", "open it (not on Wayland)"),
 ];
 
 const DEGREES_PER_PIXEL: f32 = 0.15;
+/// A tablet, or a virtual machine's mouse, reports places as if they were steps. They are larger than this.
+const LARGEST_MOUSE_STEP: f32 = 300.0;
 const ZOOM_PER_NOTCH: f32 = 0.88;
 const MOVES: [(KeyCode, Vec3); 6] = [
     (KeyCode::KeyW, Vec3::Z),
@@ -44,6 +46,8 @@ struct Input {
     buttons: HashSet<MouseButton>,
     modifiers: ModifiersState,
     cursor: Option<Vec2>,
+    /// The mouse has reported its own motion during this drag. Over a remote desktop, only the cursor moves.
+    has_raw_motion: bool,
 }
 
 impl Controls {
@@ -73,11 +77,14 @@ impl Controls {
                 _ => {}
             },
             WindowEvent::MouseInput { state, button, .. } if !state.is_pressed() => drop(input.buttons.remove(&button)),
-            WindowEvent::MouseInput { button, .. } if !is_taken => drop(input.buttons.insert(button)),
+            WindowEvent::MouseInput { button, .. } if !is_taken => {
+                input.buttons.insert(button);
+                input.has_raw_motion = false;
+            }
             WindowEvent::CursorMoved { position, .. } => {
                 let cursor = Vec2::new(position.x as f32, position.y as f32);
                 if let Some(before) = input.cursor.replace(cursor) {
-                    self.drag(cursor - before);
+                    self.cursor_moved(cursor - before);
                 }
             }
             WindowEvent::MouseWheel { delta, .. } if !is_taken => self.zoom(match delta {
@@ -92,20 +99,45 @@ impl Controls {
         rotation_from_euler(self.camera.rotation) * direction
     }
 
-    fn drag(&mut self, pixels: Vec2) {
-        let is_held = |button| self.input.buttons.contains(&button);
-        let orbits = self.input.modifiers.alt_key() && is_held(MouseButton::Left);
-        if orbits || is_held(MouseButton::Right) {
-            let pivot = self.camera.position + self.along(Vec3::Z * self.pivot_distance);
-            let rotation = &mut self.camera.rotation;
-            rotation.x =
-                ((rotation.x + 180.0).rem_euclid(360.0) - 180.0 + pixels.y * DEGREES_PER_PIXEL).clamp(-90.0, 90.0);
-            rotation.y += pixels.x * DEGREES_PER_PIXEL;
-            if orbits {
-                self.camera.position = pivot - self.along(Vec3::Z * self.pivot_distance);
+    fn orbits(&self) -> bool {
+        self.input.modifiers.alt_key() && self.input.buttons.contains(&MouseButton::Left)
+    }
+
+    fn turns(&self) -> bool {
+        self.orbits() || self.input.buttons.contains(&MouseButton::Right)
+    }
+
+    /// The camera is turning with the mouse itself, so the cursor has no part to play.
+    pub fn follows_mouse(&self) -> bool {
+        self.turns() && self.input.has_raw_motion
+    }
+
+    /// Raw motion has no acceleration, and does not stop at the edge of the screen.
+    pub fn mouse_moved(&mut self, counts: Vec2) {
+        self.input.has_raw_motion = counts.abs().max_element() <= LARGEST_MOUSE_STEP;
+        if self.follows_mouse() {
+            self.turn(counts);
+        }
+    }
+
+    fn cursor_moved(&mut self, pixels: Vec2) {
+        if self.turns() {
+            if !self.input.has_raw_motion {
+                self.turn(pixels);
             }
-        } else if is_held(MouseButton::Middle) {
+        } else if self.input.buttons.contains(&MouseButton::Middle) {
             self.camera.position += self.along(Vec3::new(-pixels.x, pixels.y, 0.0)) * 0.0015 * self.pivot_distance;
+        }
+    }
+
+    fn turn(&mut self, pixels: Vec2) {
+        let pivot = self.camera.position + self.along(Vec3::Z * self.pivot_distance);
+        let rotation = &mut self.camera.rotation;
+        let pitch = (rotation.x + 180.0).rem_euclid(360.0) - 180.0;
+        rotation.x = (pitch + pixels.y * DEGREES_PER_PIXEL).clamp(-90.0, 90.0);
+        rotation.y += pixels.x * DEGREES_PER_PIXEL;
+        if self.orbits() {
+            self.camera.position = pivot - self.along(Vec3::Z * self.pivot_distance);
         }
     }
 

@@ -7,7 +7,7 @@ use crate::{
 use glam::UVec2;
 use miette::Result;
 use std::sync::Arc;
-use winit::window::Window;
+use winit::window::{CursorGrabMode, Window};
 
 pub struct Display {
     swapchain: Option<Swapchain>,
@@ -17,6 +17,7 @@ pub struct Display {
     pub egui: egui_winit::State,
     pub window: Arc<Window>,
     vsync: bool,
+    holds_pointer: bool,
 }
 
 impl Display {
@@ -28,12 +29,35 @@ impl Display {
         // On a software driver, one slow frame between press and release would otherwise lose the click.
         egui.egui_ctx().options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         let painter = Painter::new(device, surface.format(device)?)?;
-        Ok(Self { swapchain: None, painter, device: device.clone(), surface, egui, window, vsync })
+        Ok(Self {
+            swapchain: None,
+            painter,
+            device: device.clone(),
+            surface,
+            egui,
+            window,
+            vsync,
+            holds_pointer: false,
+        })
     }
 
     /// Wayland never reports a swapchain as out of date, so a resize must say so.
     pub fn window_changed(&mut self) {
         self.swapchain.iter_mut().for_each(|swapchain| swapchain.is_stale = true);
+    }
+
+    /// Hides the pointer and keeps it in the window, or lets it go.
+    pub fn hold_pointer(&mut self, holds: bool) {
+        if std::mem::replace(&mut self.holds_pointer, holds) == holds {
+            return;
+        }
+        // X11 cannot lock a pointer, and macOS cannot confine one. If neither works, the camera still turns.
+        let grab = |mode| self.window.set_cursor_grab(mode);
+        let _ = match holds {
+            true => grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)),
+            false => grab(CursorGrabMode::None),
+        };
+        self.window.set_cursor_visible(!holds);
     }
 
     /// The size to draw at, in physical pixels, or `None` while the window has no area.
@@ -67,7 +91,14 @@ impl Display {
         let shapes = self.egui.egui_ctx().tessellate(ui.shapes, ui.pixels_per_point);
         renderer.draw(shot, |commands, frame_in_flight| {
             commands.labelled("Window upload", |commands| self.painter.upload(commands, screen, shapes))?;
-            swapchain.present(commands, frame_in_flight, |commands, image| self.painter.paint(commands, screen, image))
+            swapchain.present(commands, frame_in_flight, |commands, image| {
+                // Told this, Wayland holds back redraws while the window is hidden, where presenting would block.
+                // It would also hold them to the screen's rate, which is not wanted without vsync.
+                if self.vsync {
+                    self.window.pre_present_notify();
+                }
+                self.painter.paint(commands, screen, image)
+            })
         })
     }
 }

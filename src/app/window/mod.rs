@@ -10,13 +10,15 @@ use super::{
     cli::{Options, ViewArguments},
     interrupt,
 };
-use crate::vulkan::ValidationLog;
-use miette::{IntoDiagnostic, Result, miette};
+use crate::vulkan::{Capturer, ValidationLog};
+use glam::Vec2;
+use miette::{IntoDiagnostic, Report, Result, miette};
 use std::sync::Arc;
 use viewer::Viewer;
 use winit::{
     application::ApplicationHandler,
-    event::WindowEvent,
+    error::EventLoopError,
+    event::{DeviceEvent, DeviceId, WindowEvent},
     event_loop::{ActiveEventLoop, EventLoop},
     window::WindowId,
 };
@@ -32,20 +34,12 @@ struct Application<'a> {
 pub fn run(arguments: &ViewArguments, options: &Options, log: &Arc<ValidationLog>) -> Result<()> {
     let mut builder = EventLoop::builder();
     // RenderDoc's layer hides the Wayland surface extension.
+    let needs_x11 = cfg!(target_os = "linux") && Capturer::is_requested();
     #[cfg(target_os = "linux")]
-    if crate::vulkan::Capturer::is_requested() {
+    if needs_x11 {
         winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
     }
-    let event_loop = builder.build().map_err(|error| {
-        // winit begins its message with a place in its own source.
-        let error = error.to_string();
-        let cause =
-            error.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*error, |(_, cause)| cause);
-        miette!(
-            help = "`goldvale render -o picture.png` needs no display",
-            "there is no display to open a window on: {cause}"
-        )
-    })?;
+    let event_loop = builder.build().map_err(|error| no_display(&error, needs_x11))?;
     // Ctrl-C closes the window as Esc does, so that validation still gives its verdict.
     let proxy = event_loop.create_proxy();
     interrupt::ask_first(move || {
@@ -54,6 +48,21 @@ pub fn run(arguments: &ViewArguments, options: &Options, log: &Arc<ValidationLog
     let mut application = Application { arguments, options, log, viewer: None, outcome: Ok(()) };
     let ended = event_loop.run_app(&mut application).into_diagnostic();
     application.outcome.and(ended)
+}
+
+fn no_display(error: &EventLoopError, needs_x11: bool) -> Report {
+    // winit begins its message with a place in its own source.
+    let error = error.to_string();
+    let cause =
+        error.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*error, |(_, cause)| cause);
+    if needs_x11 {
+        let help = "start XWayland and set DISPLAY; `goldvale render --capture FILE.rdc` needs no display";
+        return miette!(help = help, "RenderDoc needs an X server to capture a window, and there is none: {cause}");
+    }
+    miette!(
+        help = "`goldvale render -o picture.png` needs no display",
+        "there is no display to open a window on: {cause}"
+    )
 }
 
 impl Application<'_> {
@@ -77,6 +86,12 @@ impl ApplicationHandler for Application<'_> {
         match self.viewer.as_mut().map(|viewer| viewer.handle(&event)) {
             None | Some(Ok(viewer::Next::Continue)) => {}
             Some(ended) => self.end(event_loop, ended.map(drop)),
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(viewer), DeviceEvent::MouseMotion { delta: (x, y) }) = (&mut self.viewer, event) {
+            viewer.mouse_moved(Vec2::new(x as f32, y as f32));
         }
     }
 

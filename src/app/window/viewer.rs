@@ -17,7 +17,7 @@ use crate::{
     text::within,
     vulkan::{Capturer, Instance, Surface, ValidationLog},
 };
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use miette::{Context, IntoDiagnostic, Result};
 use std::{
     path::PathBuf,
@@ -113,6 +113,7 @@ impl<'a> Viewer<'a> {
         // Esc closes an open list or colour picker before it closes the window.
         let has_popup = egui::Popup::is_any_open(self.display.egui.egui_ctx());
         self.session.controls.handle(event, is_taken);
+        self.display.hold_pointer(self.session.controls.follows_mouse());
         match (event, pressed) {
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => return Ok(Next::Quit),
             (_, Some((KeyCode::Escape, true))) if !is_taken && !has_popup => return Ok(Next::Quit),
@@ -126,6 +127,11 @@ impl<'a> Viewer<'a> {
             _ => {}
         }
         Ok(Next::Continue)
+    }
+
+    pub fn mouse_moved(&mut self, counts: Vec2) {
+        self.session.controls.mouse_moved(counts);
+        self.display.hold_pointer(self.session.controls.follows_mouse());
     }
 
     fn press(&mut self, key: KeyCode) {

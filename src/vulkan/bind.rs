@@ -2,7 +2,7 @@
 //! Binding what is already bound records nothing, so callers need not keep track.
 
 use super::{
-    Buffer, Commands, DescriptorSet, Pipeline,
+    Buffer, Commands, DescriptorSet, Pipeline, Validation,
     descriptor::{ALL_STAGES, PUSH_CONSTANT_BYTES},
 };
 use ash::vk::{self, BufferUsageFlags as Usage};
@@ -38,6 +38,10 @@ impl Commands {
             vk::PipelineBindPoint::GRAPHICS => &mut self.bound.graphics_sets,
             _ => &mut self.bound.compute_sets,
         };
+        // GPU-assisted checks go by the latest call that bound sets, even if it was for another kind of pipeline.
+        if self.device.instance.validation == Some(Validation::Gpu) {
+            bound.clear();
+        }
         let first = bound.iter().zip(sets).take_while(|(bound, set)| **bound == set.raw).count();
         if first == sets.len() {
             return;

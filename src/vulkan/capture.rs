@@ -87,8 +87,12 @@ impl Capturer {
             self.0.set_capture_file_path_template(scratch.join("frame"));
             self.save()
         });
-        if self.0.is_frame_capturing() {
-            self.unvalidated(|api| api.discard_frame_capture(std::ptr::null(), std::ptr::null()));
+        // With nowhere to write, the capture must still end. Discarding it crashes RenderDoc 1.24.
+        if self.0.is_frame_capturing()
+            && let Ok(bin) = tempfile::tempdir()
+        {
+            self.0.set_capture_file_path_template(bin.path().join("frame"));
+            let _ = self.save();
         }
         saved
     }

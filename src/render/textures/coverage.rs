@@ -10,7 +10,7 @@
 //! 2. Filtering wears small shapes away, so each such tile is sampled as the GPU will, and grown or shrunk to suit.
 //! 3. The chain ends while there are still texels enough to draw a pattern with.
 
-use glam::{UVec2, Vec2};
+use glam::{FloatExt, UVec2, Vec2};
 use rayon::prelude::*;
 
 const TILE: u32 = 8;
@@ -24,6 +24,9 @@ const CLUMP_SPACING: u32 = 4;
 const CLUMPING: f32 = 20.0;
 /// How much the next level's pattern counts. More would blend better, and blotch the finer level.
 const FOLLOWING: f32 = 0.5;
+/// Midway between a solid texel and a clear one, alpha would tie with a cutoff of 0.5 and always pass. This share of
+/// noise settles such ties by chance.
+const TIE_BREAKER: f32 = 0.03;
 /// How much of its error a tile makes up for in each round. Neighbours move too, so the whole would overshoot.
 const CORRECTIONS: [f32; 4] = [1.0, 0.7, 0.5, 0.4];
 
@@ -58,7 +61,7 @@ pub fn preserve(levels: &mut [Alpha], sampling: Sampling) {
         let count = levels[level].size.map(|side| side.div_ceil(TILE));
         let corners = (0..count.element_product()).into_par_iter().map(|n| TILE * UVec2::new(n % count.x, n / count.x));
         let tiles: Vec<_> = corners.filter_map(|corner| Tile::new(levels, level, corner, sampling)).collect();
-        tiles.iter().for_each(|tile| tile.write(&mut levels[level]));
+        tiles.iter().for_each(|tile| tile.write(&mut levels[level], sampling));
         flattened.extend(tiles);
     }
     // Tiles blend with their neighbours and with the levels on either side, so all are corrected a little at a time.
@@ -67,7 +70,7 @@ pub fn preserve(levels: &mut [Alpha], sampling: Sampling) {
             let missing_texels = (tile.coverage - tile.measure(levels, sampling, round)) * tile.ranked.len() as f32;
             tile.growth += step * missing_texels;
         });
-        flattened.iter().for_each(|tile| tile.write(&mut levels[tile.level]));
+        flattened.iter().for_each(|tile| tile.write(&mut levels[tile.level], sampling));
     }
 }
 
@@ -112,7 +115,9 @@ impl Tile {
     }
 
     /// Growing by one texel gives each texel the alpha of the next in rank.
-    fn write(&self, level: &mut Alpha) {
+    fn write(&self, level: &mut Alpha, sampling: Sampling) {
+        // A solid texel must still pass a cutoff near 1.
+        let noise = TIE_BREAKER.min(1.0 - sampling.cutoff);
         let alpha_at = |rank: f32| match self.ranked.get(rank as usize) {
             _ if rank < 0.0 => self.range[0],
             Some(&(_, alpha)) => alpha,
@@ -121,7 +126,10 @@ impl Tile {
         let (whole, part) = (self.growth.floor(), self.growth - self.growth.floor());
         for (rank, &(index, _)) in self.ranked.iter().enumerate() {
             let [below, above] = [0.0, 1.0].map(|step| alpha_at(rank as f32 + whole + step));
-            level.texels[index as usize] = (below + (above - below) * part + 0.5) as u8;
+            // A little brighter than grey, because samples between texels also miss the smallest clumps.
+            let random_alpha = 40f32.lerp(255.0, random_point(index).x);
+            let alpha = below.lerp(above, part).lerp(random_alpha, noise);
+            level.texels[index as usize] = (alpha + 0.5) as u8;
         }
     }
 
@@ -357,6 +365,19 @@ mod tests {
         for level in preserved(&full, Sampling { blends_texels: false, blends_levels: false, ..TRILINEAR }) {
             assert!((share(&level) / share(&full) - 1.0).abs() < 0.05, "{} at {}", share(&level), level.size);
         }
+    }
+
+    #[test]
+    fn pixels_that_fall_between_texels_keep_the_coverage_too() {
+        let (mut random, mut mean_ratio) = (fastrand::Rng::with_seed(6), 0.0);
+        for _ in 0..4 {
+            let full = leaves(&mut random, 6, 0.35);
+            let last = preserved(&full, TRILINEAR).pop().unwrap();
+            let corner = |n: u32| [0, 1, 32, 33].map(|step| u32::from(last.texels[((n + step) % 1024) as usize]));
+            let passing_corners = (0..1024).filter(|&n| corner(n).iter().sum::<u32>() >= 2 * 255).count();
+            mean_ratio += passing_corners as f32 / 1024.0 / passing(&[full], 0.0, 0.5, 1.0) / 4.0;
+        }
+        assert!((mean_ratio - 1.0).abs() < 0.1, "{mean_ratio}");
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::{
     materials::read_plain_value,
     model_scene::scene_for,
     objects::{TRANSFORM_KEYS, read_transform},
-    reader::Node,
+    reader::{Node, find_key},
     textures::{picture_of, read_tiling},
     views::read_views,
 };
@@ -34,7 +34,11 @@ pub struct LiveTables {
 
 impl LiveTables {
     pub(super) fn new(file: &FilePath, mut root: Table) -> Self {
-        root.retain(|key, _| !["object", "prefab", "scatter"].iter().any(|huge| huge.eq_ignore_ascii_case(key)));
+        let spelling = |key| find_key(&root, key).map(|(written, _)| written.to_owned());
+        let huge_keys: Vec<_> = ["object", "prefab", "scatter"].into_iter().filter_map(spelling).collect();
+        let huge: Vec<_> = huge_keys.iter().map(|key| root.remove(key)).collect();
+        // Freeing them takes a good part of the time that parsing did, and nothing need wait for it.
+        rayon::spawn(|| drop(huge));
         Self { file: file.clone(), root: Item::Table(root) }
     }
 

@@ -13,6 +13,7 @@ mod save;
 mod scatter;
 mod scene_file;
 mod splices;
+mod syntax;
 mod textures;
 mod views;
 

@@ -2,13 +2,14 @@
 
 use super::{
     edit::Edit,
-    environment::read_environment,
+    environment::{self, read_environment},
     lights::read_light,
     live::LiveTables,
     materials::{MaterialTables, find_material},
     objects::ObjectReader,
-    reader::{Fields, Node, USE_FORWARD_SLASHES},
+    reader::{Fields, Node},
     scatter::read_scatters,
+    syntax::syntax_error,
     views::read_views,
 };
 use crate::{
@@ -21,9 +22,9 @@ use crate::{
     shader::Shader,
     text::TextFile,
 };
-use miette::{Report, Result, bail, miette};
+use miette::{Result, bail, miette};
 use std::sync::Arc;
-use toml_edit::{Document, Item, TomlError};
+use toml_edit::{Document, Item};
 
 /// The scene format that this build reads. A file that does not say is format 1.
 const FORMAT: usize = 1;
@@ -48,7 +49,7 @@ pub fn read(
     {
         return Err(format.blame(miette!(help = "update Goldvale", "this Goldvale reads only scene format {FORMAT}")));
     }
-    let scene = build(file, &top.fields(&[&KEYS[..], &super::environment::KEYS].concat())?, shader, assets)?;
+    let scene = build(file, &top.fields(&[&KEYS[..], &environment::KEYS].concat())?, shader, assets)?;
     Ok((scene, LiveTables::new(file, root)))
 }
 
@@ -77,22 +78,4 @@ fn build(file: &FilePath, scene: &Fields, shader: Option<Arc<Shader>>, assets: &
         builder.note(format!("{file}: no object uses a material named `{name}`"));
     }
     builder.finish()
-}
-
-fn syntax_error(file: &TextFile, error: &TomlError) -> Report {
-    let (span, cause) = (error.span().unwrap_or(0..0), error.message());
-    let before = &file.text[..file.text.floor_char_boundary(span.end)];
-    let line = before.rsplit('\n').next().unwrap_or_default();
-    let error = if line.contains('\\') {
-        miette!(help = USE_FORWARD_SLASHES, "a backslash starts an escape in TOML: {cause}")
-    } else if file.text[before.len() - line.len()..]
-        .lines()
-        .next()
-        .is_some_and(|line| line.contains(['“', '”', '‘', '’']))
-    {
-        miette!(help = "retype the quotes as plain \" marks", "curly quotes are not valid TOML: {cause}")
-    } else {
-        miette!("this is not valid TOML: {cause}")
-    };
-    file.locate(span, &error)
 }

@@ -225,8 +225,8 @@ impl Histogram {
         let (mut means, mut start) = (vec![0.0; count], 0.0);
         for &(alpha, share) in &self.0 {
             let end = start + share * count as f32;
-            for part in start as usize..(end as usize + 1).min(count) {
-                means[part] += alpha * (end.min(part as f32 + 1.0) - start.max(part as f32));
+            for (part, mean) in means.iter_mut().enumerate().take(end as usize + 1).skip(start as usize) {
+                *mean += alpha * (end.min(part as f32 + 1.0) - start.max(part as f32));
             }
             start = end;
         }

@@ -6,6 +6,8 @@ use goldvale::{
     scene::{Loader, edit::Edit},
 };
 
+type Encoder<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+
 fn saved(before: &[u8], edits: &[&str]) -> miette::Result<Vec<u8>> {
     let folder = Folder::new();
     folder.write("scene.toml", before);
@@ -20,7 +22,7 @@ fn every_encoding_keeps_its_bytes() {
         + "\r\nposition = [1,2,3]\r\n\r\n[sky]\r\nclouds = 1\r\n";
     let edits = ["sun.intensity=0.25", "sun.bias=2", "object.0.scale=3", "object.0.position=1,2,3", "sky.clouds=1"];
     let utf16 = |text: &str| format!("\u{feff}{}", text.replace("NOTE", "阳光 🌞")).encode_utf16().collect::<Vec<_>>();
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+    let encodings: [Encoder; 6] = [
         // The second byte of 昞 is a backslash.
         &|text| encoding_rs::GBK.encode(&text.replace("NOTE", "昞阳光很好")).0.into(),
         &|text| encoding_rs::WINDOWS_1252.encode(&text.replace("NOTE", "café “é” à")).0.into(),

@@ -1,8 +1,11 @@
-//! Compiles `glsl/` to SPIR-V, which the program embeds.
+//! Compiles `glsl/` to SPIR-V, and writes the Rust that describes it: its constants, structs and descriptor sets.
+//! So each fact that both languages need is written once, in GLSL, and a mismatch does not compile.
 
 // The program uses more of these modules than the build does.
 #![allow(dead_code)]
 
+#[path = "build/programs.rs"]
+mod programs;
 #[path = "src/shader"]
 mod shader {
     pub mod ascii;
@@ -19,18 +22,22 @@ mod shader {
     pub mod property;
     pub mod reflect;
     pub mod scan;
+    pub mod stage;
     pub mod state;
     pub mod traits;
 }
+#[path = "build/shared.rs"]
+mod shared;
 #[path = "src/text.rs"]
 mod text;
 
-use miette::{IntoDiagnostic, Result};
+use miette::{IntoDiagnostic, Result, miette};
 use rayon::prelude::*;
 use shader::{
-    compile::{Options, compile},
     library,
-    program::{Files, Program, Source, Stage},
+    program::{Files, Program, Source},
+    reflect::Reflection,
+    stage::Stage,
 };
 use std::{
     env, fs,
@@ -39,15 +46,28 @@ use std::{
 };
 use text::TextFile;
 
-/// Compiles a built-in shader under its default keywords. Other variants are compiled when a scene asks for them.
-fn compile_material(name: &str, text: &str, folder: &Path) -> Result<()> {
+/// A built-in shader's passes, under its default keywords.
+fn programs_of(name: &str, text: &str) -> Result<Vec<Program>> {
     let main = TextFile { name: name.into(), text: text.into() };
     let header = shader::parse::parse(&main)?;
     let keywords = header.active_keywords(&[], &|property| header.default_number(property));
     let files = Arc::new(Files { main, includes: Default::default() });
-    for pass in &header.passes {
-        let program = Program::new(Source::new(&files, &header, pass, &keywords), |_| None)?;
-        for stage in [Stage::CASTER_VERTEX, Stage::BAKE_VERTEX, Stage::BAKE_SHAPE, Stage::BAKE_LIGHT] {
+    header.passes.iter().map(|pass| Program::new(Source::new(&files, &header, pass, &keywords), |_| None)).collect()
+}
+
+/// Other variants, and the rarer stages, are compiled when a scene asks for them.
+fn precompile(name: &str, text: &str, folder: &Path) -> Result<()> {
+    for (index, program) in programs_of(name, text)?.iter().enumerate() {
+        let traits = program.traits;
+        let can_be_baked = traits.why_not_bakeable(false, false).is_none() && program.source.is_forward_base();
+        let likely = [
+            (Stage::CASTER_VERTEX, index == 0),
+            (Stage::CASTER_FRAGMENT, index == 0 && traits.discards()),
+            (Stage::BAKE_VERTEX, can_be_baked),
+            (Stage::BAKE_SHAPE, can_be_baked),
+            (Stage::BAKE_LIGHT, can_be_baked),
+        ];
+        for (stage, _) in likely.into_iter().filter(|&(_, is_likely)| is_likely) {
             program.spirv(stage)?;
         }
         for (stage, spirv) in program.compiled_stages() {
@@ -63,17 +83,20 @@ fn build() -> Result<()> {
     let _ = fs::remove_dir_all(&materials);
     fs::create_dir_all(&materials).into_diagnostic()?;
     let sources: Vec<_> = library::built_in_sources().collect();
-    sources.par_iter().try_for_each(|(name, text)| compile_material(name, text, &materials))?;
-    fs::create_dir_all(out.join("spirv")).into_diagnostic()?;
-    for file in library::files_in("passes").filter(|file| !file.name.ends_with(".glsl")) {
-        let name = file.name.trim_start_matches("glsl/passes/");
-        fs::write(out.join("spirv").join(name), compile(&file, &Options::default(), &library::include)?)
-            .into_diagnostic()?;
-        let options = Options { defines: &["MULTISAMPLED"], ..Options::default() };
-        fs::write(out.join("spirv").join(format!("multisampled_{name}")), compile(&file, &options, &library::include)?)
-            .into_diagnostic()?;
-    }
-    Ok(())
+    sources.par_iter().try_for_each(|(name, text)| precompile(name, text, &materials))?;
+
+    // The stages declare the same things around any material.
+    let (name, text) = sources.first().ok_or_else(|| miette!("glsl/materials is empty"))?;
+    let any_material = &programs_of(name, text)?[0];
+    let reflect = |stage| Reflection::new(&any_material.spirv(stage)?);
+    let (forward, bake) = (reflect(Stage::FORWARD_FRAGMENT)?, reflect(Stage::BAKE_VERTEX)?);
+    let (measure, backdrop) = (reflect(Stage::MEASURE)?, reflect(Stage::BACKDROP_FRAGMENT)?);
+    let sets = [("frame", &forward, 0), ("instances", &forward, 2), ("bake", &bake, 3), ("measure", &measure, 3)];
+
+    let passes = programs::compile_all(&out)?;
+    fs::write(out.join("programs.rs"), programs::rust(&passes, &sets)).into_diagnostic()?;
+    let modules = passes.iter().map(|pass| &pass.reflection).chain([&forward, &bake, &measure, &backdrop]);
+    fs::write(out.join("shared.rs"), shared::constants() + &shared::structs(modules)?).into_diagnostic()
 }
 
 fn main() {

@@ -1,7 +1,8 @@
-// What every shader may read about the frame. src/render/uniforms.rs fills it in.
+// Descriptor set 0: what every shader may read about the frame. src/render/frame_set.rs fills it in.
 #ifndef FRAME_GLSL
 #define FRAME_GLSL
 #include "color.glsl"
+#include "constants.glsl"
 
 const float PI = 3.14159265359;
 
@@ -10,50 +11,78 @@ layout(set = 0, binding = 0) uniform UnityPerFrame {
     mat4 UNITY_MATRIX_V;            // world to view, looking along -Z as in Unity
     vec4 _Time;                     // seconds / 20, seconds, 2 x seconds, 3 x seconds
     vec4 _ScreenParams;             // width, height, 1 + 1/width, 1 + 1/height
+    vec4 _ProjectionParams;         // -1 because clip y points down, near, far, 1/far
+    vec4 _ZBufferParams;            // far/near - 1, 1, then those two over far
+    vec4 unity_OrthoParams;         // half the view's width and height, 0, and 1 for an orthographic camera
     vec4 _WorldSpaceLightPos0;      // towards the sun
     vec4 _LightColor0;              // the sun's colour x intensity
     vec4 UNITY_LIGHTMODEL_AMBIENT;
+    vec4 unity_AmbientEquator;
+    vec4 unity_AmbientGround;
     vec4 unity_SH[3];               // ambient light as a polynomial in the normal's y
-    vec4 unity_LightPosition[4];    // w: 25 / range^2
-    vec4 unity_LightColor[4];       // w: the distance beyond which the light is too weak to see
     vec4 unity_FogColor;
     vec4 unity_FogParams;           // density, then the linear fog's slope and offset
     vec3 _WorldSpaceCameraPos;
     float unity_ColorSpaceIsLinear;
 };
 
-// The camera, or the sun over one cascade. "Relative" positions are measured from the view's
-// position, which keeps them small, and so precise, however far the scene is from the origin.
-struct View {
-    mat4 relativeToClip;
-    vec4 planes[6];
-    vec4 kept;                      // the rectangle of clip space that is already drawn
-    vec3 position;
-    float pixelsPerUnit;            // at a depth of 1
-};
-
-const uint CAMERA = 0;
-const uint CULLING_CAMERA = 1;      // the same, unless the inspector has frozen culling
-
+// What Unity keeps to itself. A "relative" position is measured from the camera, or from whatever else is looking.
+// That keeps it small, and so precise, however far the scene is from the origin.
 layout(set = 0, binding = 1) uniform Engine {
-    View views[6];                  // the two cameras, then the four cascades
+    mat4 cameraRelativeToClip;
     mat4 clipToRelative;
     mat4 relativeToSun;             // a rotation: x and y run across the shadow map, z along the rays
     mat4 clipToSun;
-    vec4 cascadeLookup[4];          // xyz: the camera's place in the shadow map; w: UV per unit
+    vec4 cascadeLookup[CASCADE_COUNT];  // xyz: the camera's place in the shadow map; w: UV per unit
     vec4 cascadeEnds;
     vec4 skyZenith;                 // w: cloud cover
     vec4 skyHorizon;                // w: 0 for a plain background of this colour
     vec3 origin;                    // of the scene, in the world
     float shadowStrength;
+    vec3 cameraPosition;            // from the scene's origin
+    float cameraPixelsPerUnit;      // at a depth of 1
     vec3 cameraForward;
     float perspective;              // 1, or 0 for an orthographic camera
-    vec2 splatRange;                // the nearest and farthest depth at which a splat can be
     vec2 depthFromDistance;         // x + y / distance, or x + y * distance without perspective
-    vec2 casterBias;                // along the normal and along the rays, in texels
     float shadowDepthPerUv;
-    uint countCopies;
+    uint lightCount;
 } engine;
+
+// A mesh's place within its prefab, as the rows of a 3 x 4 matrix.
+struct MeshTransform {
+    mat3x4 meshToPrefab;
+    mat3x4 normalToPrefab;          // the fourth column: the determinant's sign, and whether shadows fall on it
+};
+
+// A light besides the sun.
+struct SceneLight {
+    vec3 position;                  // from the scene's origin
+    float range;
+    vec3 color;                     // x intensity
+    uint kind;
+    vec3 forward;
+    float coneTangent;              // of half a spot's angle
+    uint firstTile;
+    uint tileCount;                 // 0 without shadows, 1 for a spot, a cube's 6 faces, or the cascades
+    float shadowStrength;
+};
+
+// One view from such a light, and its square in the shadow atlas.
+struct ShadowTile {
+    mat4 relativeToAtlas;
+    vec3 position;
+};
+
+layout(set = 0, binding = 2) readonly buffer MeshTransforms { MeshTransform meshTransforms[]; };
+layout(set = 0, binding = 3) readonly buffer SceneLights { SceneLight sceneLights[]; };
+layout(set = 0, binding = 4) readonly buffer ShadowTiles { ShadowTile shadowTiles[]; };
+layout(set = 0, binding = 5) uniform sampler2DArrayShadow _ShadowMapTexture;
+layout(set = 0, binding = 6) uniform sampler2DArrayShadow _ShadowAtlas;
+// These two have their bottom row first, like every texture that a material reads.
+layout(set = 0, binding = 7) uniform sampler2D _CameraDepthTexture;
+layout(set = 0, binding = 8) uniform sampler2D _CameraDepthNormalsTexture;
+// The sky, rougher with each mip level.
+layout(set = 0, binding = 9) uniform samplerCube unity_SpecCube0;
 
 #define saturate(x) clamp(x, 0.0, 1.0)
 

@@ -9,14 +9,38 @@ vec3 ShadeSH9(vec3 normal) {
     return max(unity_SH[0].rgb + normal.y * (unity_SH[1].rgb + normal.y * unity_SH[2].rgb), 0.0);
 }
 
+// Unity's fit to the falloff of a real lamp. It never quite reaches 0.
+float lightFalloff(SceneLight light, float distanceSquared) {
+    return 1.0 / (1.0 + 25.0 * distanceSquared / (light.range * light.range));
+}
+
+// 1 inside a spot's cone, fading over the outer fifth of its radius. 1 for other lights.
+float coneAttenuation(SceneLight light, vec3 fromLight) {
+    if (light.kind != SPOT_LIGHT) return 1.0;
+    float along = dot(fromLight, light.forward);
+    float across = length(fromLight - along * light.forward);
+    return 1.0 - smoothstep(0.8, 1.0, across / max(along * light.coneTangent, 1e-12));
+}
+
+// Which of the scene's lights is the object's strongest, second strongest and so on. The stage defines it.
+uint strongestLight(uint rank);
+
 vec3 Shade4PointLights(vec3 position, vec3 normal) {
     vec3 sum = vec3(0);
-    for (int i = 0; i < 4; i++) {
-        vec3 toLight = unity_LightPosition[i].xyz - position;
+// A shader with a ForwardAdd pass gets all the lights per pixel instead.
+#ifndef WITHOUT_VERTEX_LIGHTS
+    for (uint rank = 0; rank < min(engine.lightCount, VERTEX_LIGHT_COUNT); rank++) {
+        SceneLight light = sceneLights[strongestLight(rank)];
+        if (light.kind == DIRECTIONAL_LIGHT) {
+            sum += light.color * max(0.0, dot(normal, -light.forward));
+            continue;
+        }
+        vec3 toLight = engine.origin + light.position - position;
         float distanceSquared = max(dot(toLight, toLight), 1e-12);
         float facing = max(0.0, dot(normal, toLight) * inversesqrt(distanceSquared));
-        sum += unity_LightColor[i].rgb * facing / (1.0 + distanceSquared * unity_LightPosition[i].w);
+        sum += light.color * facing * lightFalloff(light, distanceSquared) * coneAttenuation(light, -toLight);
     }
+#endif
     return sum;
 }
 

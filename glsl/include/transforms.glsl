@@ -9,6 +9,11 @@ struct appdata {
     vec4 tangent;
     vec2 uv;
     vec4 color;
+#ifdef MORE_UVS
+    vec2 uv1;
+    vec2 uv2;
+    vec2 uv3;
+#endif
 };
 
 // The object being drawn. stages/object.glsl sets these before it calls vert() or frag().
@@ -26,10 +31,11 @@ mat4 affine(mat3 linear, vec3 translation) {
     return mat4(vec4(linear[0], 0), vec4(linear[1], 0), vec4(linear[2], 0), vec4(translation, 1));
 }
 
+// The model matrix.
 #define unity_ObjectToWorld affine(objectToWorldLinear, objectPosition)
 #define unity_WorldToObject inverse(unity_ObjectToWorld)
 #define UNITY_MATRIX_VP (relativeToClip * affine(mat3(1), -relativeOrigin))
-#define UNITY_MATRIX_P (UNITY_MATRIX_VP * inverse(UNITY_MATRIX_V))
+#define UNITY_MATRIX_P (relativeToClip * affine(transpose(mat3(UNITY_MATRIX_V)), _WorldSpaceCameraPos - relativeOrigin))
 #define UNITY_MATRIX_MV (UNITY_MATRIX_V * unity_ObjectToWorld)
 #define UNITY_MATRIX_MVP (relativeToClip * objectToRelative)
 

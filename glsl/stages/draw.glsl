@@ -1,23 +1,45 @@
-// The start of forward.vert and caster.vert: find the copy that is being drawn, and place it.
-#include "vertex.glsl"
-#define VARYING out
-#include "varyings.glsl"
+// What every draw of the scene's objects is given besides its material: descriptor set 2, and push constants.
+#include "object.glsl"
 
-layout(set = 2, binding = 1) readonly buffer Visible { uint visible[]; };
+layout(set = 2, binding = 0) readonly buffer Instances { Instance instances[]; };
+// Some of the instances, by index, in the order to draw them.
+layout(set = 2, binding = 1) readonly buffer InstanceList { uint instanceList[]; };
+// Each instance's four strongest lights, in 16 bits each, if the scene has more than four.
+layout(set = 2, binding = 2) readonly buffer InstanceLights { uvec2 instanceLights[]; };
 
-layout(push_constant) uniform Draw {
-    uint view;
-    uint culled;                    // 0 draws every copy in order, with no list
+layout(push_constant) uniform DrawConstants {
+    mat4 relativeToClip;            // of the camera, or of the light that a shadow is drawn for
+    vec3 viewPosition;
+    float pixelsPerUnit;            // at a depth of 1
+    vec4 toLight;                   // for a shadow: its direction, or w = 1 if the light is at the view's position
+    vec2 casterBias;                // along the normal and away from the light, in texels
+    uint light;                     // in a ForwardAdd pass
+    uint isListed;                  // 0 draws the instances themselves, in order
 } draw;
 
-// Returns the copy's level of detail.
-uint placeCopy(uint view) {
-    uint entry = gl_InstanceIndex;
-    if (draw.culled != 0) entry = visible[entry];
-    uint copy = bitfieldExtract(entry, 0, LEVEL_SHIFT);
-    placeObject(instances[copy], PART, engine.views[view].position);
-    relativeToClip = engine.views[view].relativeToClip;
-    copyFactors = uvec2(packHalf2x16(vec2(_CopyBump, _CopyTint.r)) & ~1u | uint(receivesShadows), packHalf2x16(_CopyTint.gb));
-    copyAndPart = uvec2(copy, PART);
-    return entry >> LEVEL_SHIFT;
+// What passes from a vertex stage to its fragment stage. VARYING is `out` in one and `in` in the other.
+// Drivers drop whatever the fragment stage does not read, and each number that is left slows every vertex.
+layout(location = 0) VARYING vec3 sunSpace;
+// Tint and bump as four halves. The lowest bit says whether shadows fall here.
+layout(location = 1) flat VARYING uvec2 copyFactors;
+layout(location = 2) flat VARYING uvec2 copyAndPart;
+// What a debug view shows, or the normal for the depth-normals texture.
+layout(location = 3) VARYING vec3 extraValue;
+layout(location = 4) VARYING v2f interpolated;
+
+uint currentCopy;
+
+void placeCopy(uint copy, uint part) {
+    currentCopy = copy;
+    placeObject(instances[copy], part, draw.viewPosition);
+    relativeToClip = draw.relativeToClip;
+}
+
+uint strongestLight(uint rank) {
+    if (engine.lightCount <= VERTEX_LIGHT_COUNT) return rank;
+    return bitfieldExtract(instanceLights[currentCopy][rank / 2], int(rank % 2) * 16, 16);
+}
+
+SceneLight currentLight() {
+    return sceneLights[draw.light];
 }

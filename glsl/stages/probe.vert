@@ -1,7 +1,7 @@
 #version 460
 // Never runs. It feeds the material from inputs that are named for what they stand for, and
 // src/shader/traits.rs follows the optimised code to see which of them reach each output.
-layout(set = 1, binding = 0) uniform Probe {
+layout(set = 2, binding = 0) uniform Probe {
     vec4 probePosition;
     vec4 probeTangent;
     vec4 probeSurface;
@@ -22,10 +22,12 @@ layout(set = 1, binding = 0) uniform Probe {
 float discarded = 0.0;
 #define discard discarded = probeDiscard
 #define SCREEN_DEPENDENT probeCamera
+#define FACING probeView.x
 #include "not_fragment.glsl"
-#include "unity.glsl"
+#include "prelude.glsl"
+#ifndef WITHOUT_VERTEX_LIGHTS
 #define Shade4PointLights(position, normal) (probePointLights * (normal))
-#define shadowAttenuation() probeShadow
+#endif
 #include "material.glsl"
 
 layout(location = 0) out vec4 outPosition;
@@ -35,6 +37,22 @@ layout(location = 3) out v2f outVaryings;
 
 vec3 viewDirection() {
     return probeView;
+}
+
+float shadowAttenuation() {
+    return probeShadow;
+}
+
+float lightAttenuation() {
+    return probeShadow;
+}
+
+uint strongestLight(uint rank) {
+    return rank;
+}
+
+SceneLight currentLight() {
+    return sceneLights[0];
 }
 
 void main() {
@@ -47,7 +65,7 @@ void main() {
     _CopyTint = probeFactors.rgb;
     _CopyBump = probeFactors.a;
 
-    v2f o = vert(appdata(probePosition, probeNormal, probeTangent, probeSurface.xy, probeSurface));
+    v2f o = vert(makeAppdata(probePosition, probeNormal, probeTangent, probeSurface.xy, probeSurface));
     outPosition = o.pos;
     o.pos = vec4(0);
     outVaryings = o;

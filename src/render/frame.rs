@@ -1,109 +1,79 @@
-//! One frame, in the order that RenderDoc shows it.
+//! One frame of Unity's forward pipeline, in the order that RenderDoc shows it.
+//!
+//! Nothing here runs at once. Each call records commands into a command buffer, which the GPU works through later.
+//! A pass draws a list, and `lists` supplies those: under `--reference`, simply everything, in queue order.
 
 use super::{
-    cascades::Cascade,
-    passes::{Pipelines, bake, cull, forward, pyramid, resolve, shadows, sky, splats, transparent},
-    settings::{Settings, Technique},
-    tables::CASCADES,
-    targets::Targets,
-    uniforms,
-    view::Projection,
-    world::World,
+    forward::{DrawLists, Passes, depth_texture, draw_list::Drawer, forward_pass, shadow_caster},
+    uniforms::Moment,
 };
-use crate::{
-    scene::{camera::Camera, environment::Sun},
-    vulkan::{Commands, Use},
-};
+use crate::vulkan::Commands;
 use miette::Result;
 
-/// What changes from one frame to the next.
-#[derive(Clone, Copy)]
-pub struct Shot {
-    pub camera: Camera,
-    pub seconds: f32,
-    /// Degrees added to the sun's yaw.
-    pub sun_turn: f32,
-    /// Culls for this camera instead, against the depth that it last saw.
-    pub frozen: Option<Camera>,
-    /// Uses nothing from earlier frames, and skips no pass, so that a capture shows them all.
-    pub complete: bool,
-    /// Fills in [`super::Report::copies`], at a small cost.
-    pub count_copies: bool,
-}
+pub(super) fn record(
+    commands: &mut Commands,
+    moment: &Moment,
+    passes: &mut Passes,
+    lists: &mut dyn DrawLists,
+) -> Result<()> {
+    let Passes { frame_set, pipelines, targets, instance_lists, grabs, sky, reflection, effects, resolve, .. } = passes;
+    let plan = lists.plan(moment);
+    let mut drawer = Drawer::new(moment, pipelines, frame_set, instance_lists, grabs.sets());
 
-impl Shot {
-    pub fn new(camera: Camera) -> Self {
-        Self { camera, seconds: 0.0, sun_turn: 0.0, frozen: None, complete: false, count_copies: false }
+    commands.pass("Uniforms", |commands| frame_set.upload(commands, moment, &plan.shadow_lookups))?;
+    if let Some(reflection) = reflection.as_mut().filter(|reflection| reflection.is_stale(moment)) {
+        commands.pass("Sky reflection", |commands| reflection.record(commands, moment, frame_set))?;
     }
-}
+    lists.begin(commands, moment)?;
 
-/// All that a pass may look at.
-pub struct Frame<'a> {
-    pub settings: &'a Settings,
-    pub pipelines: &'a Pipelines,
-    pub targets: &'a Targets,
-    pub world: &'a World,
-    pub shot: &'a Shot,
-    pub projection: Projection,
-    pub sun: Sun,
-    pub cascades: [Cascade; CASCADES],
-    pub stale: bake::Stale,
-}
+    // Each material's vert() inside glsl/stages/caster.vert, seen from the lights.
+    commands.pass("Shadow caster", |commands| {
+        plan.shadow_views.iter().enumerate().try_for_each(|(index, view)| {
+            commands.labelled(&view.name, |commands| {
+                let casters = lists.shadow_casters(commands, moment, index)?;
+                shadow_caster::record(commands, &mut drawer, view, &casters)
+            })
+        })
+    })?;
 
-impl Frame<'_> {
-    pub fn record(&self, commands: &mut Commands) -> Result<()> {
-        commands.pass("Uniforms", |commands| self.upload_uniforms(commands))?;
-        if self.has_splats() && self.stale != bake::Stale::Nothing {
-            commands.pass("Bake impostors", |commands| bake::record(self, commands));
-        }
-        commands.pass("Shadow caster", |commands| shadows::record(self, commands))?;
-
-        let transparent = transparent::in_drawing_order(self);
-        let behind_transparent = transparent::area_covered(self, &transparent);
-        commands.labelled("Forward base", |commands| {
-            if self.settings.uses(Technique::Occlusion) {
-                // What is large on the screen hides the most, so it goes first, and the rest is tested against it.
-                commands.pass("Cull large", |commands| cull::record(self, commands, cull::Phase::Large))?;
-                commands.timed("Opaque large", |commands| forward::record(self, commands, forward::Start::Clear))?;
-                if self.shot.frozen.is_none() {
-                    commands.pass("Depth pyramid", |commands| pyramid::record(self, commands));
-                }
-                commands.pass("Cull small", |commands| cull::record(self, commands, cull::Phase::Small))?;
-                commands.timed("Opaque small", |commands| forward::record(self, commands, forward::Start::Keep))?;
-            } else {
-                if !self.settings.reference {
-                    commands.pass("Cull", |commands| cull::record(self, commands, cull::Phase::All))?;
-                }
-                commands.timed("Opaque", |commands| forward::record(self, commands, forward::Start::Clear))?;
-            }
-            if self.has_splats() {
-                commands.pass("Splats", |commands| splats::record(self, commands));
-            }
-            if !transparent.is_empty() {
-                commands.pass("Sky", |commands| sky::record(self, commands, behind_transparent));
-                commands.pass("Transparent", |commands| transparent::record(self, commands, &transparent))?;
-            }
-            Result::<()>::Ok(())
+    if let Some(depth) = &targets.depth_texture {
+        commands.pass("Depth texture", |commands| {
+            let casters = lists.depth_casters(commands, moment)?;
+            depth_texture::record(commands, &mut drawer, depth, targets.depth_normals.as_ref(), &casters)
         })?;
-
-        commands.pass("Resolve", |commands| resolve::record(self, commands, behind_transparent));
-        Ok(())
     }
 
-    pub fn has_splats(&self) -> bool {
-        self.targets.desc.splats
-    }
+    // Each material's vert() and frag() inside glsl/stages/forward.vert and forward.frag, seen from the camera.
+    commands.labelled("Forward base", |commands| {
+        let mut grabbed = grabs.nothing_yet();
+        let mut clear = Some(plan.clear_color);
+        while let Some(opaque) = lists.next_opaque(commands, moment)? {
+            commands.timed(opaque.name, |commands| {
+                let rendering = forward_pass::attachments(targets, clear.take());
+                commands.labelled("Opaque", |commands| {
+                    forward_pass::record(commands, &mut drawer, rendering, &mut grabbed, &opaque)
+                })
+            })?;
+        }
+        if let Some(area) = plan.sky_area {
+            commands.pass("Sky", |commands| sky.record(commands, moment, frame_set, targets, area));
+        }
+        let transparent = lists.transparent(commands, moment)?;
+        if transparent.draws.is_empty() {
+            return Ok(());
+        }
+        commands.pass("Transparent", |commands| {
+            forward_pass::record(commands, &mut drawer, targets.continued(), &mut grabbed, &transparent)
+        })
+    })?;
 
-    /// The values travel inside the command buffer, so frames in flight can share one buffer in device memory.
-    fn upload_uniforms(&self, commands: &mut Commands) -> Result<()> {
-        let World { unity_per_frame, engine, counts, .. } = self.world;
-        commands.prepare([unity_per_frame, engine, counts].map(|buffer| buffer.used_as(Use::TransferWrite)));
-        commands.write(unity_per_frame, 0, &[uniforms::unity_per_frame(self)])?;
-        commands.write(engine, 0, &[uniforms::engine(self)])?;
-        commands.zero(counts);
-        let readers = [Use::GraphicsRead, Use::ComputeRead];
-        commands
-            .prepare(readers.into_iter().flat_map(|reader| [unity_per_frame.used_as(reader), engine.used_as(reader)]));
-        Ok(())
+    if let Some(effects) = effects {
+        commands.pass("Image effects", |commands| effects.record(commands, frame_set, &targets.color));
     }
+    commands.pass("Resolve", |commands| {
+        if !lists.resolve(commands, moment) {
+            resolve.record(commands, &frame_set.set, &targets.picture);
+        }
+    });
+    Ok(())
 }

@@ -2,10 +2,10 @@
 //! It is also the smallest whole example of drawing here: one pipeline, one set for each texture, and one pass.
 
 use crate::{
-    shader::spirv,
+    render::programs::window,
     vulkan::{
-        Binding, Buffer, Commands, DescriptorSet, Device, GraphicsDesc, Image, Load, Pipeline, PipelineLayout,
-        PipelineState, Rendering, Sampler, SetLayout, Slot, Use, VertexStream,
+        Buffer, Commands, DescriptorSet, Device, GraphicsDesc, Image, Load, Pipeline, PipelineLayout, PipelineState,
+        Rendering, Sampler, SetLayout, Use, VertexStream,
     },
 };
 use ash::vk::{self, BufferUsageFlags as Usage};
@@ -18,8 +18,6 @@ use miette::Result;
 use std::{collections::HashMap, mem::offset_of, ops::Range, sync::Arc};
 
 const PICTURE: TextureId = TextureId::User(0);
-
-const TEXTURE: Slot = Slot { name: "texture", binding: 0, kind: vk::DescriptorType::COMBINED_IMAGE_SAMPLER };
 
 const STREAM: VertexStream = VertexStream {
     stride: size_of::<Vertex>(),
@@ -43,7 +41,6 @@ struct Draw {
 
 pub struct Painter {
     device: Arc<Device>,
-    set_layout: SetLayout,
     pipeline: Pipeline,
     /// For the picture, which must keep its exact bytes.
     nearest: Sampler,
@@ -57,7 +54,7 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(device: &Arc<Device>, format: vk::Format) -> Result<Self> {
-        let set_layout = SetLayout::new(device, "Window texture", &[TEXTURE])?;
+        let set_layout = SetLayout::new(device, "Window texture", window::SLOTS)?;
         // ShaderLab's `Blend One OneMinusSrcAlpha`: egui has multiplied its colours by their alpha already.
         let premultiplied = vk::PipelineColorBlendAttachmentState::default()
             .blend_enable(true)
@@ -68,8 +65,8 @@ impl Painter {
             .color_write_mask(vk::ColorComponentFlags::RGBA);
         let is_srgb = matches!(format, vk::Format::B8G8R8A8_SRGB | vk::Format::R8G8B8A8_SRGB);
         let desc = GraphicsDesc {
-            vertex: spirv("window.vert"),
-            fragment: Some(spirv("window.frag")),
+            vertex: window::VERT.spirv,
+            fragment: Some(window::FRAG.spirv),
             constants: &[is_srgb.into()],
             streams: &[STREAM],
             color: Some(format),
@@ -88,7 +85,6 @@ impl Painter {
             vertices: Buffer::new(device, "Window vertices", 0, Usage::VERTEX_BUFFER)?,
             indices: Buffer::new(device, "Window indices", 0, Usage::INDEX_BUFFER)?,
             device: device.clone(),
-            set_layout,
             textures: HashMap::new(),
             draws: Vec::new(),
         })
@@ -123,8 +119,8 @@ impl Painter {
 
     fn add_texture(&mut self, id: TextureId, image: Image) -> Result<()> {
         let sampler = if id == PICTURE { &self.nearest } else { &self.linear };
-        let bindings = [(TEXTURE.binding, Binding::Sampled(&image.view, sampler))];
-        let set = DescriptorSet::new(&format!("Window texture {id:?}"), &self.set_layout, &bindings)?;
+        let set =
+            window::Set { image: (&image.view, sampler) }.create(&self.device, &format!("Window texture {id:?}"))?;
         self.textures.insert(id, BoundTexture { image, set });
         Ok(())
     }

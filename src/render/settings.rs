@@ -1,5 +1,6 @@
 //! How to draw, as opposed to what.
 
+use crate::shader::shared;
 use glam::UVec2;
 
 /// A way of saving work that can be switched off, to measure what it buys.
@@ -21,20 +22,20 @@ pub enum Technique {
     KeptShadows,
 }
 
-/// `glsl/stages/debug.glsl` knows these by number.
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum DebugView {
     #[default]
-    Shaded,
-    Normals,
-    TangentLight,
-    Uvs,
-    Shadow,
-    Cascades,
-    ShadowMap,
-    Lod,
-    Overdraw,
-    Wireframe,
+    Shaded = shared::DEBUG_SHADED,
+    Normals = shared::DEBUG_NORMALS,
+    TangentLight = shared::DEBUG_TANGENT_LIGHT,
+    Uvs = shared::DEBUG_UVS,
+    Shadow = shared::DEBUG_SHADOW,
+    Cascades = shared::DEBUG_CASCADES,
+    ShadowMap = shared::DEBUG_SHADOW_MAP,
+    Lod = shared::DEBUG_LOD,
+    Overdraw = shared::DEBUG_OVERDRAW,
+    Wireframe = shared::DEBUG_WIREFRAME,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,11 +1,13 @@
 //! A model's copies, put in an order where each run of 64 are neighbours, so that culling can drop them together.
 
 use super::{instance::Instance, mesh::Bounds};
+use crate::shader::shared;
 use glam::Vec4;
 use rayon::prelude::*;
 
-pub const CLUSTER_SIZE: usize = 64;
+pub const CLUSTER_SIZE: usize = shared::CLUSTER_SIZE as usize;
 
+#[derive(Clone)]
 pub struct Copies {
     pub instances: Vec<Instance>,
     /// One for each [`CLUSTER_SIZE`] instances.
@@ -42,6 +44,10 @@ impl Spread {
         }
     }
 
+    fn of_all(copies: &[Instance]) -> Self {
+        copies.iter().map(Self::of).fold(Self::EMPTY, Self::union)
+    }
+
     fn union(self, other: Self) -> Self {
         let widen = |a: [f32; 2], b: [f32; 2]| [a[0].min(b[0]), a[1].max(b[1])];
         Self {
@@ -57,9 +63,21 @@ impl Spread {
 impl Copies {
     pub fn new(mut instances: Vec<Instance>) -> Self {
         split(&mut instances);
-        let spread = |cluster: &[Instance]| cluster.iter().map(Spread::of).fold(Spread::EMPTY, Spread::union);
-        let clusters: Vec<Spread> = instances.par_chunks(CLUSTER_SIZE).map(spread).collect();
+        let clusters: Vec<Spread> = instances.par_chunks(CLUSTER_SIZE).map(Spread::of_all).collect();
         Self { whole: clusters.iter().copied().fold(Spread::EMPTY, Spread::union), instances, clusters }
+    }
+
+    pub fn cluster(&self, index: usize) -> &[Instance] {
+        let start = index * CLUSTER_SIZE;
+        &self.instances[start..self.instances.len().min(start + CLUSTER_SIZE)]
+    }
+
+    /// The copy stays in its cluster, which is measured again. `whole` only grows.
+    pub fn replace(&mut self, index: usize, copy: Instance) {
+        self.instances[index] = copy;
+        let cluster = index / CLUSTER_SIZE;
+        self.clusters[cluster] = Spread::of_all(self.cluster(cluster));
+        self.whole = Spread { scales_squared: self.whole.scales_squared, ..self.whole.union(Spread::of(&copy)) };
     }
 }
 

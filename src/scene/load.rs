@@ -82,12 +82,11 @@ impl Loader {
             let stage = ModelStage::new(file, &mut self.assets)?;
             (stage.build(shader, &mut self.assets)?, LiveTables::of_model(file, &stage))
         };
-        let reads_lights =
-            |material: &Material| material.variant.any_program(|program| program.traits.reads_point_lights());
+        let reads_lights = |material: &Material| material.variant.takes_lights();
         if !scene.lights.is_empty() && !scene.materials.iter().any(reads_lights) {
             scene.notes.push(format!(
-                "{file}: no material reads point lights, so [[light]] has no effect; use `ramp`, `inflate` with \
-                 _VertexLight = 1, or call Shade4PointLights in your own shader"
+                "{file}: no material reads point lights, so [[light]] has no effect; use `standard` or `ramp`, or \
+                 give your own shader a ForwardAdd pass or a call to Shade4PointLights"
             ));
         }
         self.tables = Some(tables);

@@ -2,8 +2,8 @@
 
 use super::{header::Header, property::Kind, scan::Names};
 
-pub const MATERIAL_SET: u32 = 3;
-pub const GRAB_SET: u32 = 4;
+pub const MATERIAL_SET: u32 = 1;
+pub const GRAB_SET: u32 = 3;
 
 /// `code` is what the material's own code uses.
 pub fn declarations(header: &Header, code: &Names) -> String {

@@ -46,12 +46,19 @@ fn source(uniform: &str) -> u32 {
         "probeFactors" => FACTORS | OTHER,
         "probeDiscard" => DISCARD,
         "_Time" => TIME | OTHER,
-        "probePointLights" | "unity_LightPosition" | "unity_LightColor" => POINT_LIGHTS | OTHER,
+        "probePointLights" => POINT_LIGHTS | OTHER,
         "probeShadow" | "_WorldSpaceLightPos0" | "_LightColor0" => LIGHT | OTHER,
         "probeCamera" | "_WorldSpaceCameraPos" | "UNITY_MATRIX_V" | "_ScreenParams" => CAMERA | OTHER,
-        "views" | "clipToRelative" | "cameraForward" => CAMERA | OTHER,
-        _ => OTHER,
+        "_ProjectionParams" | "_ZBufferParams" | "unity_OrthoParams" | "clipToRelative" => CAMERA | OTHER,
+        _ if uniform.starts_with("camera") => CAMERA | OTHER,
+        _ => OTHER | property_source(uniform),
     }
+}
+
+/// Properties share the twelve bits that are left. Two with the same bit only seem to reach more than they do.
+pub fn property_source(name: &str) -> u32 {
+    let hash = name.bytes().fold(0u32, |hash, letter| hash.wrapping_mul(31).wrapping_add(letter.into()));
+    1 << (20 + hash % 12)
 }
 
 #[derive(Default)]
@@ -100,6 +107,10 @@ impl Flow {
                     uniform_pointers.insert(id, *to);
                 }
                 (Op::Variable, [Operand::StorageClass(StorageClass::Output), ..]) => drop(flow.outputs.insert(id)),
+                // The only such buffer that a material can reach holds the lights.
+                (Op::Variable, [Operand::StorageClass(StorageClass::StorageBuffer), ..]) => {
+                    flow.sources.insert(id, LIGHT | OTHER);
+                }
                 (Op::Variable, _) => {
                     let block = global.result_type.and_then(|pointer| members.get(uniform_pointers.get(&pointer)?));
                     flow.blocks.extend(block.map(|block| (id, block.clone())));

@@ -79,6 +79,7 @@ pub struct KeywordSet {
 #[derive(Debug, Default)]
 pub struct Header {
     pub properties: Vec<Property>,
+    pub properties_line: usize,
     pub keyword_sets: Vec<KeywordSet>,
     /// Those outside any pass.
     pub settings: Vec<Setting>,

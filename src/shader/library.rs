@@ -13,6 +13,19 @@ static HELPERS: LazyLock<Vec<(String, Names)>> = LazyLock::new(|| {
     files_in("helpers").map(described).collect()
 });
 
+/// The names in the GLSL around a material that are not meant for it.
+static PRIVATE: LazyLock<Names> = LazyLock::new(|| {
+    let includes = ["constants.glsl", "frame.glsl", "instance.glsl", "lighting.glsl", "shadows.glsl"];
+    let others = includes.into_iter().chain(["fast/constants.glsl", "fast/far_copies/impostor.glsl"]);
+    let files = files_in("stages").chain(files_in("stages/bake")).chain(others.filter_map(|name| include("", name)));
+    let mut names = Names::default();
+    files.for_each(|file| names.add(Names::of(&file.text)));
+    // Materials may add overloads to these, and then mean ours as well.
+    let public = ["shade", "ShadeSH9", "Shade4PointLights", "decodeColor"];
+    names.declared.retain(|name| !public.contains(&name.as_str()));
+    names
+});
+
 fn text_file(file: &File) -> Option<TextFile> {
     let name = format!("glsl/{}", file.path().to_str()?.replace('\\', "/"));
     Some(TextFile { name, text: file.contents_utf8()?.into() })
@@ -57,4 +70,22 @@ pub fn helpers_for(material: &Names) -> String {
         }
     }
     before + &includes + &after
+}
+
+/// GLSL for before and after a material's code, which keeps its names apart from those that are the renderer's own.
+pub fn keep_apart(material: &Names) -> (String, String) {
+    let mut own: Vec<_> = material.declared.union(&material.macros).collect();
+    own.retain(|name| !["v2f", "vert", "frag"].contains(&name.as_str()));
+    own.sort();
+    let (mut before, mut after) = (String::new(), String::new());
+    for name in own {
+        let is_macro = material.macros.contains(name);
+        if is_macro && PRIVATE.mentioned.contains(name) {
+            after += &format!("#undef {name}\n");
+        } else if !is_macro && (PRIVATE.declared.contains(name) || PRIVATE.macros.contains(name)) {
+            before += &format!("#undef {name}\n#define {name} own_{}\n", name.trim_start_matches('_'));
+            after += &format!("#undef {name}\n");
+        }
+    }
+    (before, after)
 }

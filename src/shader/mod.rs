@@ -15,6 +15,8 @@ pub mod program;
 pub mod property;
 pub mod reflect;
 mod scan;
+pub mod shared;
+pub mod stage;
 pub mod state;
 pub mod traits;
 pub mod variant;
@@ -175,14 +177,4 @@ fn read_with_includes(path: &FilePath, looked_for: &mut Vec<FilePath>) -> Result
         }
     }
     Ok(files)
-}
-
-static PASSES: Dir = include_dir!("$OUT_DIR/spirv");
-
-pub fn spirv(name: &str) -> &'static [u8] {
-    PASSES.get_file(name).unwrap().contents()
-}
-
-pub fn multisampled_spirv(name: &str) -> &'static [u8] {
-    PASSES.get_file(format!("multisampled_{name}")).map_or_else(|| spirv(name), |file| file.contents())
 }

@@ -136,6 +136,7 @@ impl<'a> Parser<'a> {
     }
 
     fn properties(&mut self) -> Result<()> {
+        self.header.properties_line = self.cursor.line();
         self.cursor.expect("{")?;
         while !self.cursor.skip("}") {
             let mut line = String::from(self.cursor.rest_of_line());

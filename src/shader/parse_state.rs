@@ -122,7 +122,7 @@ impl StateParser<'_, '_> {
     }
 
     fn stencil(&mut self) -> Result<()> {
-        let mut keys: Vec<(String, Vec<Field>, &[(&str, f32)])> = vec![
+        let mut keys: Vec<(String, _, &[_])> = vec![
             ("Ref".into(), vec![Field::StencilRef], &[]),
             ("ReadMask".into(), vec![Field::StencilReadMask], &[]),
             ("WriteMask".into(), vec![Field::StencilWriteMask], &[]),

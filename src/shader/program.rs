@@ -7,6 +7,7 @@ use super::{
     library,
     reflect::{Descriptor, Reflection},
     scan::{Names, without_comments},
+    stage::Stage,
     traits::Traits,
 };
 use crate::text::TextFile;
@@ -26,29 +27,6 @@ const LARGEST_ANALYSED: u64 = 4000;
 pub type Spirv = Arc<Cow<'static, [u8]>>;
 /// Looks up what build.rs compiled, by [`Source::key`].
 pub type Precompiled = fn(u64) -> Option<&'static [u8]>;
-
-/// A file that wraps a material's code, and macros to define for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Stage {
-    pub file: &'static str,
-    pub defines: &'static [&'static str],
-}
-
-impl Stage {
-    pub const FORWARD_VERTEX: Self = Self::new("stages/forward.vert");
-    pub const FORWARD_FRAGMENT: Self = Self::new("stages/forward.frag");
-    pub const CASTER_VERTEX: Self = Self::new("stages/caster.vert");
-    pub const CASTER_FRAGMENT: Self = Self::new("stages/caster.frag");
-    pub const OVER_SPLATS: Self = Self::new("stages/over_splats.frag");
-    pub const BAKE_VERTEX: Self = Self::new("stages/bake.vert");
-    pub const BAKE_SHAPE: Self = Self::new("stages/bake_shape.frag");
-    pub const BAKE_LIGHT: Self = Self::new("stages/bake_light.frag");
-    const PROBE: Self = Self::new("stages/probe.vert");
-
-    const fn new(file: &'static str) -> Self {
-        Self { file, defines: &[] }
-    }
-}
 
 /// A material's file, and the user's other files that it includes, as they were when it was read.
 pub struct Files {
@@ -87,6 +65,8 @@ pub struct Source {
     macros: String,
     declarations: String,
     code: String,
+    ending: String,
+    light_mode: LightMode,
     pass_line: usize,
     reads_more_uvs: bool,
 }
@@ -102,16 +82,25 @@ impl Source {
             LightMode::ForwardAdd => "UNITY_PASS_FORWARDADD",
             LightMode::ShadowCaster => "UNITY_PASS_SHADOWCASTER",
         };
-        let defined =
-            keywords.iter().map(String::as_str).chain([pass_macro]).chain(reads_more_uvs.then_some("MORE_UVS"));
+        let has_forward_add = header.passes.iter().any(|pass| pass.light_mode == LightMode::ForwardAdd);
+        let switches = [(pass_macro, true), ("MORE_UVS", reads_more_uvs), ("WITHOUT_VERTEX_LIGHTS", has_forward_add)];
+        let switched_on = switches.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name);
+        let defined = keywords.iter().map(String::as_str).chain(switched_on);
+        let (renaming, ending) = library::keep_apart(&names);
         Self {
             files: files.clone(),
-            macros: defined.map(|name| format!("#define {name} 1\n")).collect(),
-            declarations: declarations(header, &names) + &library::helpers_for(&names),
+            macros: defined.map(|name| format!("#undef {name}\n#define {name} 1\n")).collect(),
+            declarations: declarations(header, &names) + &library::helpers_for(&names) + &renaming,
             code,
+            ending,
+            light_mode: pass.light_mode,
             pass_line: pass.line,
             reads_more_uvs,
         }
+    }
+
+    pub fn is_forward_base(&self) -> bool {
+        self.light_mode == LightMode::ForwardBase
     }
 
     /// Passes with no code of their own can share one program.
@@ -131,6 +120,7 @@ impl Source {
         let includes = |from: &str, name: &str| match name {
             "material keywords" => generated("keywords (generated)", &self.macros),
             "material properties" => generated("properties (generated)", &self.declarations),
+            "material end" => generated("end (generated)", &self.ending),
             "material code" => generated(&self.files.main.name, &self.code),
             _ => self.files.include(from, name),
         };
@@ -176,9 +166,7 @@ impl Program {
             [(&vertex, "vert"), (&fragment, "frag")].map(|(stage, name)| stage.inlined_size(name) <= LARGEST_ANALYSED);
         let traits = match is_short {
             [true, true] => Traits::infer(&reflect(Stage::PROBE)?),
-            [true, false] => {
-                Traits::infer(&reflect(Stage { defines: &["WITHOUT_FRAG"], ..Stage::PROBE })?).of_vert_alone()
-            }
+            [true, false] => Traits::infer(&reflect(Stage::PROBE.with(&["WITHOUT_FRAG"]))?).of_vert_alone(),
             [false, _] => Traits::UNKNOWN,
         };
         if !traits.sets_position() {

@@ -68,6 +68,15 @@ impl Reflection {
         self.names().find(|&(own, name)| own == id && !name.is_empty()).map(|(_, name)| name)
     }
 
+    pub fn member_name(&self, id: Word, index: u32) -> Option<&str> {
+        self.module.debug_names.iter().find_map(|naming| match &naming.operands[..] {
+            [Operand::IdRef(owner), Operand::LiteralBit32(member), Operand::LiteralString(name)] => {
+                ((*owner, *member) == (id, index)).then_some(name.as_str())
+            }
+            _ => None,
+        })
+    }
+
     fn names(&self) -> impl Iterator<Item = (Word, &str)> {
         self.module.debug_names.iter().filter_map(|naming| match &naming.operands[..] {
             [Operand::IdRef(id), Operand::LiteralString(name)] => Some((*id, name.as_str())),

@@ -40,8 +40,8 @@ pub fn without_comments(text: &str) -> String {
         rest = &rest[start..];
         let comment_length = if rest.starts_with("//") {
             rest.find('\n').unwrap_or(rest.len())
-        } else if rest.starts_with("/*") {
-            rest[2..].find("*/").map_or(rest.len(), |end| end + 4)
+        } else if let Some(inside) = rest.strip_prefix("/*") {
+            inside.find("*/").map_or(rest.len(), |end| end + 4)
         } else {
             let length = quoted_length(rest).unwrap_or(1);
             bare += &rest[..length];

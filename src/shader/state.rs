@@ -37,7 +37,7 @@ shaderlab_enums! {
 pub const SWITCH: &[(&str, f32)] = &[("On", 1.0), ("Off", 0.0), ("True", 1.0), ("False", 0.0)];
 /// The bits of `ColorMask`, as Unity numbers them.
 pub const CHANNELS: [(char, u8); 4] = [('R', 8), ('G', 4), ('B', 2), ('A', 1)];
-const ALL_CHANNELS: u8 = 15;
+pub const ALL_CHANNELS: u8 = 15;
 
 /// source × its factor, `op`, destination × its factor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -172,7 +172,7 @@ impl RenderState {
     /// Whether the nearest surface replaces what is there, so that the picture is the same in any drawing order.
     pub fn is_opaque(&self) -> bool {
         let nearest_wins = self.z_write && matches!(self.z_test, Compare::Less | Compare::LEqual);
-        let replaces_color = !self.blends() && self.color_mask | 1 == ALL_CHANNELS;
+        let replaces_color = !self.blends() && self.color_mask == ALL_CHANNELS;
         nearest_wins && replaces_color && !self.stencil.is_on()
     }
 

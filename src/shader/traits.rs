@@ -72,9 +72,23 @@ impl Traits {
         self.moves_vertices() && (self.position & (CAMERA | VIEW) != 0 || self.position & PROJECTION == 0)
     }
 
-    /// Whether a material's values can change its shadow.
-    pub fn has_variable_shape(self) -> bool {
-        self.moves_vertices() || self.discards()
+    /// Whether it goes through the view's projection at all. A full-screen quad does not, and so casts no shadow.
+    pub fn is_projected(self) -> bool {
+        self.position & PROJECTION != 0
+    }
+
+    /// Whether the value of this uniform can move a vertex.
+    pub fn is_moved_by(self, uniform: &str) -> bool {
+        self.moves_vertices() && self.position & property_source(uniform) != 0
+    }
+
+    /// Whether the value of this uniform can change its shadow.
+    pub fn is_shaped_by(self, uniform: &str) -> bool {
+        self.shape() & property_source(uniform) != 0
+    }
+
+    pub fn reads_time(self) -> bool {
+        (self.color | self.shape()) & TIME != 0
     }
 
     pub fn reads_tangents(self) -> bool {

@@ -41,6 +41,20 @@ impl Variant {
         self.passes.iter().filter(move |pass| pass.light_mode == mode)
     }
 
+    /// The indices of the passes that are drawn once each.
+    pub fn base_passes(&self) -> impl Iterator<Item = usize> {
+        (0..self.passes.len()).filter(|&index| self.passes[index].light_mode == LightMode::ForwardBase)
+    }
+
+    pub fn has_forward_add(&self) -> bool {
+        self.passes_in(LightMode::ForwardAdd).next().is_some()
+    }
+
+    /// Whether the lights besides the sun reach it, per pixel or per vertex.
+    pub fn takes_lights(&self) -> bool {
+        self.has_forward_add() || self.any_program(|program| program.traits.reads_point_lights())
+    }
+
     /// Whether any pass's code does this.
     pub fn any_program(&self, does: impl Fn(&Program) -> bool) -> bool {
         self.passes.iter().any(|pass| does(&pass.program))

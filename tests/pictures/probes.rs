@@ -55,3 +55,8 @@ fn check_folder(name: &str) {
 fn files_draw_as_their_formats_say() {
     check_folder("files");
 }
+
+#[test]
+fn queues_and_passes_draw_in_order() {
+    check_folder("order");
+}

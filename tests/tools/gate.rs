@@ -52,7 +52,7 @@ v2f vert(appdata v) {
 
 vec4 frag(v2f i) {
     vec4 sum = vec4(0);
-    for (int light = 0; light < int(_Lights); light++) sum += unity_LightColor[light];
+    for (int light = 0; light < int(_Lights); light++) sum.rgb += sceneLights[light].color;
     return sum;
 }
 "#;

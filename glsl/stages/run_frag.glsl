@@ -1,0 +1,23 @@
+// Runs the material's frag().
+#define VARYING in
+#include "draw.glsl"
+
+// The pixel's position, from the camera.
+vec3 relativePosition() {
+    return sunSpace * mat3(engine.relativeToSun);
+}
+
+vec3 viewDirection() {
+    return directionToCamera(relativePosition());
+}
+
+vec4 runFrag() {
+    // This costs nothing unless frag() reads the object's matrices.
+    placeCopy(copyAndPart.x, copyAndPart.y);
+    vec4 factors = vec4(unpackHalf2x16(copyFactors.x & ~1u), unpackHalf2x16(copyFactors.y));
+    _CopyBump = factors.x;
+    _CopyTint = factors.yzw;
+    v2f i = interpolated;
+    i.pos = gl_FragCoord;
+    return frag(i);
+}

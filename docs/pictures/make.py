@@ -99,7 +99,7 @@ def main() -> None:
         "frame-house-opaque": ("Opaque", "Forward colour", color),
         "frame-house-depth": ("Opaque", "Forward depth", depth),
     }
-    passes("house", "--size 640x360", house)
+    passes("house", "--size 640x360 --reference", house)
     village = {
         "frame-shapes": ("Shapes", "Impostor shapes", shape),
         "frame-lightmap": ("Lightmap", "Impostor lightmap", lightmap),

@@ -14,16 +14,16 @@ fn quad(top: &str, material: &str, object: &str) -> String {
     )
 }
 
-fn decode(color: Vec3) -> Vec3 {
+pub fn decode(color: Vec3) -> Vec3 {
     color.map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })
 }
 
-fn encode(color: Vec3) -> Vec3 {
+pub fn encode(color: Vec3) -> Vec3 {
     color.map(|c| if c <= 0.003_130_8 { c * 12.92 } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 })
 }
 
 /// Where something with these Euler angles faces.
-fn facing(pitch: f32, yaw: f32) -> Vec3 {
+pub fn facing(pitch: f32, yaw: f32) -> Vec3 {
     Quat::from_rotation_y(yaw.to_radians()) * Quat::from_rotation_x(pitch.to_radians()) * Vec3::Z
 }
 

@@ -86,10 +86,11 @@ def passes(scene: str, options: str, wanted: Mapping[str, tuple[str, str, Callab
 
 def main() -> None:
     render("village", "village", "--size 1600x900 --supersample 2 --msaa 1")
-    for scene in ["house", "brick-room", "pig", "ramps", "bumps", "glass"]:
+    for scene in ["house", "brick-room", "pig", "ramps", "bumps", "glass", "effects", "lanterns"]:
         render(scene, scene, "--size 640x360 --supersample 2")
+    gallery = (HERE / "shaders.toml").read_text()
     for file in HERE.glob("../../glsl/*/*.glsl"):
-        if file.parent.name in ("materials", "examples"):
+        if file.parent.name in ("materials", "examples") and f"[view.{file.stem}]" in gallery:
             render(f"shader-{file.stem}", HERE / "shaders.toml", f"--size 200x200 --supersample 2 --view {file.stem}")
 
     render("frame-shadow-map", "house", "--size 360x360 --debug shadow-map")

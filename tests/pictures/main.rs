@@ -7,10 +7,13 @@ mod distance;
 mod examples;
 mod far_copies;
 mod formulas;
+mod helpers;
 mod model_materials;
 mod models;
+mod pipeline_examples;
 mod probes;
 mod shadows;
+mod standard;
 mod techniques;
 
 use glam::Vec3;

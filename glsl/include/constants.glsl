@@ -3,6 +3,7 @@
 #define CONSTANTS_GLSL
 
 const uint CASCADE_COUNT = 4;
+const uint CASCADE_SIDE = 2048;
 // The most lights that reach a shader through Shade4PointLights.
 const uint VERTEX_LIGHT_COUNT = 4;
 const uint POINT_LIGHT = 0;

@@ -20,8 +20,9 @@ float fadeShadow(float lit, float strength, float distance) {
 }
 
 // PCF: four bilinear comparisons, half a texel to each side, weigh 3 x 3 texels as a tent.
-float filteredShadow(sampler2DArrayShadow map, vec4 place) {
-    place.xy -= 0.5 / vec2(textureSize(map, 0).xy);
+// The caller gives the map's side, because textureSize() costs as much as another comparison.
+float filteredShadow(sampler2DArrayShadow map, float side, vec4 place) {
+    place.xy -= 0.5 / side;
     float lit = texture(map, place)
         + textureOffset(map, place, ivec2(1, 0))
         + textureOffset(map, place, ivec2(0, 1))
@@ -33,7 +34,7 @@ float softShadow(vec3 sunSpace) {
     float distance = length(sunSpace);
     if (distance >= engine.cascadeEnds.w || engine.shadowStrength == 0.0) return 1.0;
     vec4 place = shadowCoordinates(sunSpace, cascadeAt(distance));
-    return fadeShadow(filteredShadow(_ShadowMapTexture, place), engine.shadowStrength, distance);
+    return fadeShadow(filteredShadow(_ShadowMapTexture, CASCADE_SIDE, place), engine.shadowStrength, distance);
 }
 
 // One comparison, for things too small to show a soft edge.
@@ -65,7 +66,8 @@ float lightShadow(SceneLight light, vec3 relative) {
     ShadowTile tile = shadowTiles[index];
     vec4 place = tile.relativeToAtlas * vec4(relative + (engine.cameraPosition - tile.position), 1);
     place.xyz /= place.w;
-    return fadeShadow(filteredShadow(_ShadowAtlas, vec4(place.xy, 0, place.z)), light.shadowStrength, distance);
+    float lit = filteredShadow(_ShadowAtlas, textureSize(_ShadowAtlas, 0).x, vec4(place.xy, 0, place.z));
+    return fadeShadow(lit, light.shadowStrength, distance);
 }
 
 #endif

@@ -33,7 +33,10 @@ pub enum Command {
     /// Time each view along its path
     Bench(BenchArguments),
     /// List the devices, layers, built-in scenes and shaders
-    Info,
+    Info {
+        /// Show instead the Vulkan state that this built-in shader or .glsl file becomes
+        shader: Option<String>,
+    },
     /// Make a folder with a scene and a shader to edit
     New(NewArguments),
 }

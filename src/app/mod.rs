@@ -13,6 +13,7 @@ mod interrupt;
 mod new;
 mod pictures;
 mod render;
+mod shader_info;
 mod window;
 
 use crate::vulkan::{Capturer, ValidationLog};
@@ -72,7 +73,8 @@ fn run(log: &Arc<ValidationLog>) -> Result<Status> {
         Command::View(arguments) => window::run(&arguments, &options, log).map(|()| Status::Done),
         Command::Render(arguments) => render::run(&arguments, &options, log),
         Command::Bench(arguments) => bench::run(&arguments, &options, log, started).map(|()| Status::Done),
-        Command::Info => info::run(&options, log).map(|()| Status::Done),
+        Command::Info { shader: Some(shader) } => shader_info::run(&shader).map(|()| Status::Done),
+        Command::Info { shader: None } => info::run(&options, log).map(|()| Status::Done),
         Command::New(arguments) => new::run(&arguments).map(|()| Status::Done),
     }
 }

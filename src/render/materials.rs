@@ -98,7 +98,8 @@ fn create_set(
 /// The alpha below which the material is taken to cut holes, if it cuts them and does not blend.
 pub fn cutoff(material: &Material) -> Option<f32> {
     let state = material.variant.passes[0].state;
-    let cuts = state.alpha_to_mask || material.variant.any_program(|program| program.traits.discards());
+    let cuts = state.alpha_to_mask
+        || material.variant.any_program(|program| program.traits.discards() && !program.traits.writes_depth());
     let opacity = if let Some(Value::Color(color)) = material.get("_Color") { color.w } else { 1.0 };
     let cutoff = if let Some(&Value::Float(cutoff)) = material.get("_Cutoff") { cutoff / opacity } else { 0.5 };
     (cuts && !state.blends()).then_some(cutoff)

@@ -11,7 +11,7 @@ use miette::Result;
 use std::{ops::Range, sync::Arc};
 
 pub const CASCADES: usize = CASCADE_COUNT as usize;
-pub const CASCADE_SIDE: u32 = 2048;
+pub use crate::shader::shared::CASCADE_SIDE;
 pub const CASCADE_FORMAT: vk::Format = vk::Format::D16_UNORM;
 /// Perspective spends its depths unevenly, and needs floats.
 pub const ATLAS_FORMAT: vk::Format = vk::Format::D32_SFLOAT;

@@ -93,7 +93,8 @@ impl Loader {
         Ok(scene)
     }
 
-    fn shader(&mut self, typed: &str) -> Result<Arc<Shader>> {
+    /// `typed` is a built-in shader's name, or a path.
+    pub fn shader(&mut self, typed: &str) -> Result<Arc<Shader>> {
         if is_path(typed) {
             self.assets.shaders.get(&FilePath::Disk(typed.into()))
         } else {

@@ -4,6 +4,8 @@ use super::{header::Header, property::Kind, scan::Names};
 
 pub const MATERIAL_SET: u32 = 1;
 pub const GRAB_SET: u32 = 3;
+/// Textures that the renderer declares, and that Unity's users declare out of habit.
+pub const SCREEN_TEXTURES: [&str; 2] = ["_CameraDepthTexture", "_CameraDepthNormalsTexture"];
 
 /// `code` is what the material's own code uses.
 pub fn declarations(header: &Header, code: &Names) -> String {
@@ -18,19 +20,24 @@ pub fn declarations(header: &Header, code: &Names) -> String {
     }
     glsl += "};\n";
 
-    let mut sampler = |set, binding, kind, name: &str| {
-        glsl += &format!("layout(set = {set}, binding = {binding}) uniform {kind} {name};\n");
-        let size = format!("{name}_TexelSize");
-        if code.needs(&size) && header.properties.iter().all(|property| property.name != size) {
-            glsl += &format!("vec4 {size} = vec4(1.0 / vec2(textureSize({name}, 0)), textureSize({name}, 0));\n");
-        }
+    let sampler =
+        |set, binding, kind, name: &str| format!("layout(set = {set}, binding = {binding}) uniform {kind} {name};\n");
+    let texel_size = |name: &str, size: &str| {
+        let uniform = format!("{name}_TexelSize");
+        let is_needed = code.needs(&uniform) && header.properties.iter().all(|property| property.name != uniform);
+        if is_needed { format!("vec4 {uniform} = vec4(1.0 / vec2({size}), {size});\n") } else { String::new() }
     };
     for (binding, texture) in (1..).zip(header.textures()) {
         let kind = if matches!(texture.kind, Kind::Cube { .. }) { "samplerCube" } else { "sampler2D" };
-        sampler(MATERIAL_SET, binding, kind, &texture.name);
+        glsl += &sampler(MATERIAL_SET, binding, kind, &texture.name);
+        glsl += &texel_size(&texture.name, &format!("textureSize({}, 0)", texture.name));
     }
     for (binding, name) in (0..).zip(header.grab_textures()) {
-        sampler(GRAB_SET, binding, "sampler2D", name);
+        glsl += &sampler(GRAB_SET, binding, "sampler2D", name);
+    }
+    // Asking the texture itself would need it bound in every stage, even in those that never sample it.
+    for name in header.grab_textures().into_iter().chain(SCREEN_TEXTURES) {
+        glsl += &texel_size(name, "_ScreenParams.xy");
     }
     glsl
 }

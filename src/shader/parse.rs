@@ -2,6 +2,7 @@
 
 use super::{
     cursor::Cursor,
+    declarations::SCREEN_TEXTURES,
     header::{Header, KeywordSet, LightMode, MAX_PASSES, MAX_PROPERTIES, MAX_TEXTURES, PassBlock, UNNAMED_GRAB},
     parse_state::{STATE_WORDS, StateParser},
     property::{Property, is_name},
@@ -18,8 +19,6 @@ const LIGHT_MODES: [(&str, LightMode); 4] = [
     ("ShadowCaster", LightMode::ShadowCaster),
     ("Always", LightMode::ForwardBase),
 ];
-/// Textures that the renderer declares, and that Unity's users declare out of habit.
-const SCREEN_TEXTURES: [&str; 2] = ["_CameraDepthTexture", "_CameraDepthNormalsTexture"];
 
 pub fn parse(file: &TextFile) -> Result<Header> {
     let bare = without_comments(&file.text);

@@ -154,3 +154,19 @@ fn a_header_may_be_typed_as_people_type_it_and_time_and_the_camera_reach_the_pic
     folder.write("mine.glsl", source(header, "", fragment).replace('\n', "\r\n"));
     assert_eq!(folder.render("--size 8x8 --time 0.5")[(4, 4)].0, [102, 128, 51]);
 }
+
+#[test]
+fn info_shows_the_vulkan_state_that_a_header_becomes() {
+    let folder = Folder::new();
+    let code = "struct v2f { vec4 pos; };\nv2f vert(appdata v) { return v2f(v.vertex); }\n\
+                vec4 frag(v2f i) { return vec4(1); }";
+    folder.write(
+        "own.glsl",
+        format!("Cull Front\nZTest Less\nBlend DstColor Zero\nStencil {{ Ref 3 Comp Equal }}\n{code}"),
+    );
+    let printed = folder.run("info own.glsl", 0);
+    for field in ["cullMode = FRONT", "depthCompareOp = GREATER,", "srcColorBlendFactor = DST_COLOR", "reference: 3"] {
+        assert!(printed.contains(field), "{printed}");
+    }
+    assert!(folder.run("info lambret", 1).contains("lambert"));
+}

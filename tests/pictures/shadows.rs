@@ -20,12 +20,17 @@ fn cube_from_above(pitch: f32) -> Folder {
 
 #[test]
 fn a_grazing_sun_leaves_no_acne_and_shadows_touch_their_walls() {
-    for pitch in [3.0, 10.0, 30.0] {
+    for pitch in [3.0f32, 10.0, 30.0] {
         let picture = cube_from_above(pitch).render("--size 200x200 --msaa 1");
-        // The soft filter darkens the cube's own sunward edge a little, from column 75 on.
-        let is_lit = |x: u32, y: u32| x < 74 || (90..124).contains(&x) || y.abs_diff(100) > 29;
-        for (x, y, _) in picture.enumerate_pixels().filter(|&(x, y, _)| is_lit(x, y)) {
-            assert_near(color_at(&picture, x, y), Vec3::splat(0.9), 2.0);
+        // Along the roof's sunward edge, part of the filter lands on the wall below, which is nearer the sun. That
+        // is a penumbra: at most half dark, and as wide as the filter's reach of 0.012 units, seen at a slant.
+        let penumbra = 75..76 + (50.0 * 0.012 / pitch.to_radians().sin()) as u32;
+        for (x, y, _) in picture.enumerate_pixels().filter(|&(x, y, _)| x < 124 || y.abs_diff(100) > 29) {
+            if penumbra.contains(&x) && (75..125).contains(&y) {
+                assert!(color_at(&picture, x, y).x >= 0.49, "{x}, {y} at {pitch} degrees");
+            } else {
+                assert_near(color_at(&picture, x, y), Vec3::splat(0.9), 2.0);
+            }
         }
         // The wall ends at column 125.
         (126..190).for_each(|x| assert_near(color_at(&picture, x, 100), Vec3::splat(0.1), 2.0));

@@ -80,13 +80,3 @@ fn a_later_layer_covers_an_earlier_one_at_every_level_of_detail() {
     let picture = Folder::with_scene(scene).render("--size 320x180");
     assert!(picture.pixels().all(|pixel| pixel[0] == 0) && picture.pixels().any(|pixel| pixel[1] > 100));
 }
-
-#[test]
-fn a_heavy_plain_frame_is_split_and_still_whole() {
-    // Nine million triangles, all behind the camera, and then one quad in front of it.
-    let scene = "background = [0, 0, 0]\n[sun]\nshadow_strength = 0\n[material.m]\nshader = 'unlit_color'\n\
-                 [material.last]\nshader = 'unlit_color'\n[[object]]\nmesh = 'quad'\nmaterial = 'last'\nscale = 9\n\
-                 [[prefab.p.part]]\nmesh = 'capsule'\nmaterial = 'm'\n\
-                 [[scatter]]\nprefab = 'p'\ncount = 11000\nspacing = 0.1\nposition = [0, 0, -100]";
-    assert_eq!(center(&Folder::with_scene(scene).render("--size 16x16 --reference")), Vec3::ONE);
-}

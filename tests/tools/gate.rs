@@ -37,9 +37,9 @@ fn a_scatter_is_clean_under_gpu_assisted_validation() {
     Folder::with_scene(SCATTER).run(&format!("render scene.toml {SMALL} --validate=gpu"), 0);
 }
 
-/// Adds up the colours of `_Lights` lights, of which there are four.
-const READS_LIGHTS: &str = r#"Properties {
-    _Lights ("Lights", Float) = 4
+/// Adds up `_Terms` terms of the ambient light, of which there are three.
+const READS_TERMS: &str = r#"Properties {
+    _Terms ("Terms", Float) = 3
 }
 
 struct v2f {
@@ -52,7 +52,7 @@ v2f vert(appdata v) {
 
 vec4 frag(v2f i) {
     vec4 sum = vec4(0);
-    for (int light = 0; light < int(_Lights); light++) sum.rgb += sceneLights[light].color;
+    for (int term = 0; term < int(_Terms); term++) sum += unity_SH[term];
     return sum;
 }
 "#;
@@ -60,9 +60,9 @@ vec4 frag(v2f i) {
 #[test]
 fn a_shader_that_reads_past_its_buffer_fails_gpu_assisted_validation() {
     let folder = Folder::with_scene("[material.m]\nshader = 'm.glsl'\n[[object]]\nmesh = 'cube'\nmaterial = 'm'");
-    folder.write("m.glsl", READS_LIGHTS);
+    folder.write("m.glsl", READS_TERMS);
     let command = "render scene.toml --size 32x18 -o out.png --validate=gpu";
     folder.run(command, 0);
-    let text = folder.run(&format!("{command} --set material.m._Lights=300"), 3);
+    let text = folder.run(&format!("{command} --set material.m._Terms=300"), 3);
     assert!(text.contains("validation ERROR: VUID-vkCmdDraw"), "{text}");
 }

@@ -1,7 +1,8 @@
 // The tests that culling is made of. The same shaders serve both camera phases and every shadow view.
 #include "fast/prototype.glsl"
 
-layout(set = 1, binding = 0) uniform Cull {
+// Not a uniform buffer: lavapipe 22 would compile the shader again for the switches' values at every dispatch, and leak.
+layout(set = 1, binding = 0) readonly buffer Cull {
     mat4 relativeToClip;
     vec4 planes[6];
     vec4 kept;                      // the rectangle of clip space that is already drawn

@@ -30,14 +30,14 @@ impl InstanceLists {
 
     /// Each list replaces the one before. The barriers make the write wait for the draws that read that.
     pub fn upload(&mut self, commands: &mut Commands, scene: &GpuScene, listed: &[u32]) -> Result<()> {
-        if listed.is_empty() {
-            return Ok(());
-        }
         if size_of_val(listed) as u64 > self.indices.size {
             *self = Self::new(commands.device(), scene, size_of_val(listed).next_power_of_two())?;
         }
-        commands.prepare([self.indices.used_as(Use::TransferWrite)]);
-        commands.write(&self.indices, 0, listed)?;
+        if !listed.is_empty() {
+            commands.prepare([self.indices.used_as(Use::TransferWrite)]);
+            commands.write(&self.indices, 0, listed)?;
+        }
+        // Every vertex stage has the buffer bound, so to Vulkan even a draw with no list reads it.
         commands.prepare([self.indices.used_as(Use::GraphicsRead)]);
         Ok(())
     }

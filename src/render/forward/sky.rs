@@ -51,6 +51,7 @@ impl Sky {
         targets: &Targets,
         area: Area,
     ) {
+        frame_set.prepare_textures(commands);
         commands.render(targets.continued(), |commands| {
             commands.set_scissor(area.corner, area.size);
             self.draw(commands, moment, &frame_set.set, moment.projection.ndc_to_ray());

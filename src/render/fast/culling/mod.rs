@@ -58,7 +58,7 @@ impl Culling {
         smallest_meshes: SmallestMeshes,
         counts: &Buffer,
     ) -> Result<Self> {
-        let parameters = Buffer::new(&gpu.device, "Cull", size_of::<Cull>(), Usage::UNIFORM_BUFFER)?;
+        let parameters = Buffer::new(&gpu.device, "Cull", size_of::<Cull>(), Usage::STORAGE_BUFFER)?;
         let prototypes = table(commands, "Prototypes", &tables::prototype_rows(scene, &smallest_meshes))?;
         let submeshes = table(commands, "Submeshes", &tables::submesh_rows(scene))?;
         let pyramid = Pyramid::new(gpu, &targets.depth)?;

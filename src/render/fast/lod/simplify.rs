@@ -160,8 +160,14 @@ mod tests {
         assert!(levels[levels.len() - 1].indices.len() < 3 * 80);
         for Level { first_class, indices, moved } in &levels[1..] {
             let positions: Vec<Vec3> = moved.iter().flatten().map(|&(_, position)| position).collect();
-            let volume = Measure::of(indices, &positions).volume_around(Vec3::ZERO);
-            assert!((volume / std::f32::consts::FRAC_PI_6 - 1.0).abs() < 0.4, "class {first_class} holds {volume}");
+            let measure = Measure::of(indices, &positions);
+            // A convex shape's outline, averaged over all directions, is a quarter of its surface (Cauchy).
+            let outline = measure.area / std::f32::consts::PI;
+            assert!((outline - 1.0).abs() < 0.1, "class {first_class} covers {outline} of the sphere's outline");
+            // Under 20 flat faces cannot match a sphere in both. The outline is what shows, so there it wins.
+            let tolerance = if indices.len() < 3 * 20 { 0.35 } else { 0.2 };
+            let volume = measure.volume_around(Vec3::ZERO) / std::f32::consts::FRAC_PI_6;
+            assert!((volume - 1.0).abs() < tolerance, "class {first_class} holds {volume} of the sphere");
             for triangle in indices.as_chunks::<3>().0 {
                 let center = triangle.iter().map(|&index| positions[index as usize]).sum::<Vec3>() / 3.0;
                 // The primitive's own flat faces are up to 0.005 inside the true sphere.

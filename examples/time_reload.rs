@@ -6,7 +6,7 @@ use goldvale::{
     render::{Renderer, Shot, settings::Settings},
     scene::{Loader, Scene, edit::Edit, material::Material, source},
     shader::property::{Kind, Property},
-    vulkan::{Device, Instance},
+    vulkan::{Device, VulkanInstance},
 };
 use miette::{IntoDiagnostic, Report, Result, miette};
 use std::{env, fs, path::Path, time::Instant};
@@ -33,7 +33,7 @@ fn main() -> Result<()> {
     let mut loader = Loader::default();
     let mut scene = timed("read the files", || loader.load(&file, &[], shader))?;
     let device =
-        timed("start the driver", || Device::new(&Instance::new(None, None, &Default::default())?, None, None))?;
+        timed("start the driver", || Device::new(&VulkanInstance::new(None, None, &Default::default())?, None, None))?;
     let settings =
         Settings { size: UVec2::new(1920, 1080), samples: 1, reference: false, off: vec![], debug: Default::default() };
     let mut renderer = timed("simplify, upload, make pipelines", || Renderer::new(&device, &scene, settings.clone()))?;

@@ -4,7 +4,7 @@ use super::{cli::Options, document::Document, print_aside, progress};
 use crate::{
     render::{Renderer, Report, Shot, sample_counts, settings::Settings},
     scene::{Scene, camera::CameraPath, image::MAX_IMAGE_SIDE, source},
-    vulkan::{Capturer, Device, Instance, Surface, ValidationLog},
+    vulkan::{Capturer, Device, ValidationLog, VulkanInstance, WindowSurface},
 };
 use glam::UVec2;
 use miette::{Result, bail};
@@ -20,7 +20,11 @@ pub struct Headless {
 }
 
 /// Opens the device that the options ask for.
-pub fn open_device(instance: &Arc<Instance>, surface: Option<&Surface>, options: &Options) -> Result<Arc<Device>> {
+pub fn open_device(
+    instance: &Arc<VulkanInstance>,
+    surface: Option<&WindowSurface>,
+    options: &Options,
+) -> Result<Arc<Device>> {
     let device = Device::new(instance, options.device.as_deref(), surface)?;
     let offered = sample_counts(&device);
     if let Some(samples) = options.msaa.filter(|samples| !offered.contains(samples)) {
@@ -60,7 +64,7 @@ impl Headless {
         check_size(settings.size)?;
         let mut document = Document::new(source::find(scene)?, options.set.clone(), options);
         let (device, scene) =
-            document.load_while(|| open_device(&Instance::new(None, options.validate, log)?, None, options));
+            document.load_while(|| open_device(&VulkanInstance::new(None, options.validate, log)?, None, options));
         let (scene, device) = (scene?, device?);
         let capturer = options.capture.is_some().then(Capturer::attach).transpose()?;
         let spinner = progress(format!("Preparing {}", document.file), None);

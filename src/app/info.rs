@@ -4,7 +4,7 @@ use super::{cli::Options, print};
 use crate::{
     scene::source::built_in_names,
     shader::{Shader, property::Kind},
-    vulkan::{Adapter, Capturer, Instance, ValidationLog},
+    vulkan::{Adapter, Capturer, ValidationLog, VulkanInstance},
 };
 use miette::Result;
 use std::sync::Arc;
@@ -31,7 +31,7 @@ pub fn run(options: &Options, log: &Arc<ValidationLog>) -> Result<()> {
         }
     }
 
-    let instance = Instance::new(None, options.validate, log)?;
+    let instance = VulkanInstance::new(None, options.validate, log)?;
     print("\nDevices, best first:")?;
     Adapter::all(&instance, None)?.iter().try_for_each(|adapter| print(format_args!("  {adapter}")))?;
     print("\nLayers:")?;

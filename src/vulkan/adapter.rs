@@ -1,6 +1,6 @@
 //! The GPUs in this machine, and choosing one.
 
-use super::{Capturer, Doing, Instance, Missing, Surface, loader::version_text};
+use super::{Capturer, Doing, Missing, VulkanInstance, WindowSurface, loader::version_text};
 use ash::vk;
 use miette::Result;
 use std::fmt;
@@ -21,7 +21,7 @@ pub struct Adapter {
 
 impl Adapter {
     /// Best first.
-    pub fn all(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Self>> {
+    pub fn all(instance: &VulkanInstance, surface: Option<&WindowSurface>) -> Result<Vec<Self>> {
         // SAFETY: the instance is alive, and the query changes nothing.
         let devices = match unsafe { instance.raw.enumerate_physical_devices() } {
             // What the loader says when every installed driver is for hardware that is not here.
@@ -39,7 +39,7 @@ impl Adapter {
     }
 
     /// The best usable device with `wanted` in its name.
-    pub fn choose(instance: &Instance, wanted: Option<&str>, surface: Option<&Surface>) -> Result<Self> {
+    pub fn choose(instance: &VulkanInstance, wanted: Option<&str>, surface: Option<&WindowSurface>) -> Result<Self> {
         let adapters = Self::all(instance, surface)?;
         let is_driverless = adapters.is_empty();
         let found = adapters.iter().map(Self::to_string).collect();
@@ -57,7 +57,7 @@ impl Adapter {
         self.properties.device_type == vk::PhysicalDeviceType::CPU
     }
 
-    fn describe(instance: &Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Self {
+    fn describe(instance: &VulkanInstance, raw: vk::PhysicalDevice, surface: Option<&WindowSurface>) -> Self {
         // SAFETY: `all` has just had `raw` from this instance, and these three only read.
         let (properties, features, families) = unsafe {
             (

@@ -1,7 +1,7 @@
 //! The logical device: this program's connection to one GPU, through which every other object is made.
 //! It has one queue, which takes recorded commands and runs them.
 
-use super::{Adapter, Doing, Error, Instance, Surface, Validation, label};
+use super::{Adapter, Doing, Error, Validation, VulkanInstance, WindowSurface, label};
 use ash::{ext, khr, prelude::VkResult, vk};
 use gpu_allocator::{
     AllocationSizes,
@@ -26,11 +26,15 @@ pub struct Device {
     queue: Mutex<vk::Queue>,
     pub(super) allocator: Mutex<Option<Allocator>>,
     is_lost: AtomicBool,
-    pub(super) instance: Arc<Instance>,
+    pub(super) instance: Arc<VulkanInstance>,
 }
 
 impl Device {
-    pub fn new(instance: &Arc<Instance>, wanted: Option<&str>, surface: Option<&Surface>) -> Result<Arc<Self>> {
+    pub fn new(
+        instance: &Arc<VulkanInstance>,
+        wanted: Option<&str>,
+        surface: Option<&WindowSurface>,
+    ) -> Result<Arc<Self>> {
         let adapter = Adapter::choose(instance, wanted, surface)?;
         let raw = create_device(instance, &adapter, surface.is_some())?;
         // SAFETY: the device was created with one queue of this family.
@@ -122,7 +126,7 @@ impl Drop for Device {
 
 /// In Vulkan whatever is optional stays off until it is asked for: extensions add functions, and features switch on
 /// what the hardware may or may not have. [`Adapter::choose`] has passed over the GPUs that lack what is needed.
-fn create_device(instance: &Instance, adapter: &Adapter, has_window: bool) -> Result<ash::Device> {
+fn create_device(instance: &VulkanInstance, adapter: &Adapter, has_window: bool) -> Result<ash::Device> {
     // SAFETY: the adapter came from this instance.
     let offered = unsafe { instance.raw.enumerate_device_extension_properties(adapter.raw) }
         .doing("list the device's extensions")?;

@@ -10,7 +10,7 @@ use miette::{Result, bail};
 use std::sync::Arc;
 use winit::raw_window_handle::RawDisplayHandle;
 
-pub struct Instance {
+pub struct VulkanInstance {
     pub(super) raw: ash::Instance,
     pub(super) entry: ash::Entry,
     pub(super) validation: Option<Validation>,
@@ -21,7 +21,7 @@ pub struct Instance {
     _log: Arc<ValidationLog>,
 }
 
-impl Instance {
+impl VulkanInstance {
     /// With a `display`, the instance can make surfaces on it. A machine that lacks something gives [`Missing`].
     pub fn new(
         display: Option<RawDisplayHandle>,
@@ -118,7 +118,7 @@ impl Instance {
     }
 }
 
-impl Drop for Instance {
+impl Drop for VulkanInstance {
     fn drop(&mut self) {
         if self.messenger != vk::DebugUtilsMessengerEXT::null() {
             // SAFETY: this instance made the messenger. Nothing else holds the instance now, so no call can be in

@@ -8,7 +8,7 @@ use std::{ffi::CStr, path::PathBuf};
 /// Opens the loader while the program runs, so that a machine without one gets a message and not a linker's error.
 pub(super) fn load() -> Result<ash::Entry, Missing> {
     // SAFETY: opening a library runs its initialisers, and the loader's ask nothing of the caller. The `Entry` keeps
-    // the library open, and an `Instance` keeps its `Entry` until everything made through it is gone.
+    // the library open, and a `VulkanInstance` keeps its `Entry` until everything made through it is gone.
     let on_search_path = unsafe { ash::Entry::load() };
     on_search_path.or_else(|error| {
         let sdk = std::env::var_os("VULKAN_SDK").map(PathBuf::from);

@@ -3,7 +3,7 @@
 //! to another, hold back the drawing until the image is free, and the showing until it is drawn.
 
 use super::{
-    Commands, Device, Doing, Image, ImageDesc, Surface, Use,
+    Commands, Device, Doing, Image, ImageDesc, Use, WindowSurface,
     device::lock,
     handle::{Destroy, KeepAlive, Owned},
 };
@@ -12,7 +12,7 @@ use glam::UVec2;
 use miette::{Result, miette};
 use std::sync::Arc;
 
-impl Surface {
+impl WindowSurface {
     /// Prefers UNORM, which stores the picture's bytes as they are.
     pub fn format(&self, device: &Device) -> Result<vk::Format> {
         use vk::Format as F;
@@ -39,7 +39,7 @@ type Semaphore = Owned<vk::Semaphore>;
 /// Shared with the images, which belong to the swapchain and go when it does.
 struct SwapchainOwner {
     handle: Owned<vk::SwapchainKHR>,
-    _surface: Arc<Surface>,
+    _surface: Arc<WindowSurface>,
 }
 
 pub struct Swapchain {
@@ -59,7 +59,7 @@ impl Swapchain {
     /// `None` while the window has no area, as when it is minimised.
     pub fn new(
         device: &Arc<Device>,
-        surface: &Arc<Surface>,
+        surface: &Arc<WindowSurface>,
         window_size: UVec2,
         vsync: bool,
         frames_in_flight: usize,

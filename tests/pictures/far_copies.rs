@@ -9,7 +9,7 @@ use glam::{UVec2, Vec3, vec3};
 use goldvale::{
     render::{Renderer, Shot, settings::Settings},
     scene::{Loader, edit::Edit, source},
-    vulkan::{Device, Instance, Validation, ValidationLog},
+    vulkan::{Device, Validation, ValidationLog, VulkanInstance},
 };
 use std::sync::Arc;
 
@@ -107,7 +107,7 @@ fn from_the_street_to_the_sky_the_village_keeps_its_true_colours() {
 #[test]
 fn every_house_is_there() {
     let log = Arc::new(ValidationLog::default());
-    let instance = Instance::new(None, Some(Validation::Core), &log).unwrap();
+    let instance = VulkanInstance::new(None, Some(Validation::Core), &log).unwrap();
     let device = Device::new(&instance, Some("lavapipe"), None).unwrap();
     let from_above = ["position=0,9000,0", "rotation=90,0,0", "fov=60", "far=20000"];
     let edits: Vec<Edit> = from_above.iter().map(|edit| format!("camera.{edit}").parse().unwrap()).collect();

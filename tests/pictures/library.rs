@@ -5,7 +5,7 @@ use glam::{DVec3, UVec2, Vec3, Vec4};
 use goldvale::{
     render::{Renderer, Report, Shot, settings::Settings},
     scene::{Light, LightId, Loader, MaterialId, ObjectId, Scene, Transform, material::Value, source},
-    vulkan::{Device, Instance, Validation, ValidationLog},
+    vulkan::{Device, Validation, ValidationLog, VulkanInstance},
 };
 use image::{DynamicImage, RgbImage};
 use std::sync::Arc;
@@ -19,7 +19,7 @@ const YARD: &str = "[camera]\nposition = [0, 7, -9]\nrotation = [35, 0, 0]\n\
 /// Under the validation layer, which must stay silent.
 fn with_device(test: impl FnOnce(&Arc<Device>)) {
     let log = Arc::new(ValidationLog::default());
-    let instance = Instance::new(None, Some(Validation::Core), &log).unwrap();
+    let instance = VulkanInstance::new(None, Some(Validation::Core), &log).unwrap();
     test(&Device::new(&instance, Some("lavapipe"), None).unwrap());
     drop(instance);
     assert_eq!(log.messages(), 0);

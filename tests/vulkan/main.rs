@@ -19,7 +19,7 @@ const GREEN: [u8; 4] = [0, 255, 0, 255];
 fn with_commands(test: impl FnOnce(&Arc<Device>, &mut Commands)) {
     let log = Arc::new(ValidationLog::default());
     {
-        let instance = Instance::new(None, Some(Validation::Core), &log).unwrap();
+        let instance = VulkanInstance::new(None, Some(Validation::Core), &log).unwrap();
         let name = std::env::var("GOLDVALE_TEST_DEVICE").unwrap_or("lavapipe".into());
         let device = Device::new(&instance, Some(&name), None).unwrap();
         let mut commands = Commands::new(&device, "Test").unwrap();

@@ -2,7 +2,7 @@
 
 use crate::{
     render::{FRAMES_IN_FLIGHT, Renderer, Report, Shot, painter::Painter},
-    vulkan::{Device, Surface, Swapchain},
+    vulkan::{Device, Swapchain, WindowSurface},
 };
 use glam::UVec2;
 use miette::Result;
@@ -13,7 +13,7 @@ pub struct Display {
     swapchain: Option<Swapchain>,
     painter: Painter,
     pub device: Arc<Device>,
-    surface: Arc<Surface>,
+    surface: Arc<WindowSurface>,
     pub egui: egui_winit::State,
     pub window: Arc<Window>,
     vsync: bool,
@@ -21,7 +21,7 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn new(device: &Arc<Device>, window: Arc<Window>, surface: Arc<Surface>, vsync: bool) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, window: Arc<Window>, surface: Arc<WindowSurface>, vsync: bool) -> Result<Self> {
         let (scale, largest) =
             (Some(window.scale_factor() as f32), Some(device.limits().max_image_dimension2_d as usize));
         let egui =

@@ -15,7 +15,7 @@ use crate::{
     render::{Renderer, sample_counts},
     scene::source,
     text::within,
-    vulkan::{Capturer, Instance, Surface, ValidationLog},
+    vulkan::{Capturer, ValidationLog, VulkanInstance, WindowSurface},
 };
 use glam::{UVec2, Vec2};
 use miette::{Context, IntoDiagnostic, Result};
@@ -69,7 +69,7 @@ impl<'a> Viewer<'a> {
         options.size.map(check_size).transpose()?;
         let mut document = Document::new(source::find(&arguments.source.scene)?, options.set.clone(), options);
         let display = event_loop.display_handle().into_diagnostic()?.as_raw();
-        let (instance, scene) = document.load_while(|| Instance::new(Some(display), options.validate, log));
+        let (instance, scene) = document.load_while(|| VulkanInstance::new(Some(display), options.validate, log));
         let (scene, instance) = (scene?, instance?);
         let view = find_view(&scene.views, options.view.as_deref())?;
         let capturer = if options.capture.is_some() { Some(Capturer::attach()?) } else { Capturer::attach().ok() };
@@ -79,7 +79,7 @@ impl<'a> Viewer<'a> {
         let window =
             event_loop.create_window(Window::default_attributes().with_title("Goldvale").with_inner_size(size));
         let window = Arc::new(window.into_diagnostic().wrap_err("cannot open a window")?);
-        let surface = Surface::new(&instance, &window)?;
+        let surface = WindowSurface::new(&instance, &window)?;
         let device = open_device(&instance, Some(&surface), options)?;
         let mut display = Display::new(&device, window, surface, !arguments.no_vsync)?;
         let size = display.drawable_size()?.unwrap_or(UVec2::ONE);

@@ -25,7 +25,7 @@ pub fn with_tangents(mesh: &Mesh) -> Mesh {
     };
     let welded = weld(&(0..mesh.positions.len()).into_par_iter().map(key).collect::<Vec<_>>()).indices;
     let vertex_of_corner: Vec<u32> = mesh.indices.par_iter().map(|&vertex| welded[vertex as usize]).collect();
-    let surface = Surface { mesh, faces, vertex_of_corner };
+    let surface = TangentMesh { mesh, faces, vertex_of_corner };
     let corner_tangents =
         evaluate_fans(&surface.vertex_of_corner, |fan, tangents, wedges| surface.fan_tangents(fan, tangents, wedges));
     let (mesh, tangents) = split_vertices(mesh, &corner_tangents);
@@ -68,7 +68,7 @@ impl Face {
     }
 }
 
-struct Surface<'a> {
+struct TangentMesh<'a> {
     mesh: &'a Mesh,
     faces: Vec<Option<Face>>,
     /// Vertices with the same position, normal and UV count as one here.
@@ -86,7 +86,7 @@ struct Wedge {
     leader: usize,
 }
 
-impl Surface<'_> {
+impl TangentMesh<'_> {
     fn fan_tangents(&self, fan: &[u32], tangents: &mut [Vec4], wedges: &mut Vec<Wedge>) {
         let normal = self.mesh.normals[self.mesh.indices[fan[0] as usize] as usize];
         wedges.clear();

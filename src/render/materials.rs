@@ -112,9 +112,9 @@ fn upload_textures(
     space: ColorSpace,
 ) -> Result<Vec<(ImageView, Sampler)>> {
     let (variant, cutoff) = (&material.variant, cutoff(material));
-    let has_holes = cutoff.is_some()
-        || variant.any_program(|program| program.traits.discards())
-        || variant.passes[0].state.blend[0].source == Factor::SrcAlpha;
+    // At a cutoff of 0, even the clear pixels are drawn.
+    let has_holes =
+        cutoff.is_some_and(|cutoff| cutoff > 0.0) || variant.passes[0].state.blend[0].source == Factor::SrcAlpha;
     let mut textures = Vec::new();
     for (property, value) in material.shader.header.properties.iter().zip(&material.values) {
         if let (Kind::Texture { is_color, .. } | Kind::Cube { is_color, .. }, Value::Texture(texture)) =

@@ -33,7 +33,7 @@ struct BoundTexture {
     set: DescriptorSet,
 }
 
-struct Draw {
+struct UiDraw {
     clip: Rect,
     texture: TextureId,
     indices: Range<u32>,
@@ -49,7 +49,7 @@ pub struct Painter {
     /// Frames in flight share these two. Commands write them, so a barrier keeps one frame's from the next's.
     vertices: Buffer,
     indices: Buffer,
-    draws: Vec<Draw>,
+    draws: Vec<UiDraw>,
 }
 
 impl Painter {
@@ -129,12 +129,12 @@ impl Painter {
     pub fn upload(&mut self, commands: &mut Commands, screen: Rect, shapes: Vec<ClippedPrimitive>) -> Result<()> {
         let mut all = Mesh::with_texture(PICTURE);
         all.add_rect_with_uv(screen, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), Color32::WHITE);
-        self.draws = vec![Draw { clip: Rect::EVERYTHING, texture: PICTURE, indices: 0..all.indices.len() as u32 }];
+        self.draws = vec![UiDraw { clip: Rect::EVERYTHING, texture: PICTURE, indices: 0..all.indices.len() as u32 }];
         for ClippedPrimitive { clip_rect, primitive } in shapes {
             let Primitive::Mesh(mesh) = primitive else { continue };
             let (first_index, texture) = (all.indices.len() as u32, mesh.texture_id);
             all.append(Mesh { texture_id: PICTURE, ..mesh });
-            self.draws.push(Draw { clip: clip_rect, texture, indices: first_index..all.indices.len() as u32 });
+            self.draws.push(UiDraw { clip: clip_rect, texture, indices: first_index..all.indices.len() as u32 });
         }
         write_growing(commands, &mut self.vertices, Usage::VERTEX_BUFFER, &all.vertices)?;
         write_growing(commands, &mut self.indices, Usage::INDEX_BUFFER, &all.indices)?;

@@ -127,3 +127,9 @@ fn packed_dds_blocks_unpack_and_two_channel_normals_get_their_z() {
     let normals = packed_dds(b"ATI2", &[204, 0, 0, 0, 0, 0, 0, 0, 128, 0, 0, 0, 0, 0, 0, 0]);
     assert_eq!(read("a.dds", normals).unwrap().pixels, [[204, 128, 229, 255]; 16]);
 }
+
+#[test]
+fn a_radiance_file_may_name_any_program_in_its_first_line() {
+    let bytes = b"#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\0\0\x81";
+    assert_eq!(read("a.hdr", bytes).unwrap().pixels, [[255, 0, 0, 255]]);
+}

@@ -129,3 +129,33 @@ fn every_house_is_there() {
     drop((device, instance));
     assert_eq!(log.messages(), 0);
 }
+
+#[test]
+fn far_copies_with_an_outline_pass_keep_their_surface_and_share_one_note() {
+    let pass = |state: &str, swelling: f32, color: &str| {
+        format!(
+            "Pass {{\n{state}\nv2f vert(appdata v) {{ return v2f(UnityObjectToClipPos(v.vertex.xyz * {swelling:?})); }}\n\
+             vec4 frag(v2f i) {{ return vec4({color}, 1); }}\n}}\n"
+        )
+    };
+    let second = "[[prefab.q.part]]\nmesh = 'sphere'\nmaterial = 'm'\n\
+                  [[scatter]]\nprefab = 'q'\ncount = 100\nposition = [900, 0, 0]";
+    let folder = cubes_from_above(10_000, 44.0, second);
+    let (surface, outline) = (pass("", 1.0, "1, 0, 0"), pass("Cull Front", 1.05, "0, 0, 1"));
+    folder.write("inked.glsl", format!("struct v2f {{ vec4 pos; }};\n{surface}{outline}"));
+    let printed = folder.run("render scene.toml -o out.png --size 64x64 --set material.m.shader=inked.glsl", 0);
+    assert_eq!(printed.matches("stay on meshes").count(), 1, "{printed}");
+    assert!((mean(&folder.picture("out.png"), 0, 0, 64).x - 0.25).abs() < 0.02);
+}
+
+#[test]
+fn a_cutoff_of_zero_draws_clear_pixels_in_their_own_colour() {
+    let folder = Folder::with_scene(
+        "[sun]\nintensity = 0\n[ambient]\nsky = [1, 1, 1]\n\
+         [material.m]\nshader = 'cutout'\n_Cutoff = 0\n_MainTex = 'leaf.png'\n\
+         [camera]\nposition = [0, 0, -5]\nrotation = [0, 0, 0]\northo_size = 0.5\n[[object]]\nmesh = 'quad'\nmaterial = 'm'",
+    );
+    let texel = |x, _| image::Rgba(if x < 12 { [0u8, 255, 0, 0] } else { [255, 0, 0, 255] });
+    image::RgbaImage::from_fn(16, 16, texel).save(folder.path("leaf.png")).unwrap();
+    assert_near(center(&folder.render("--size 32x32")), Vec3::Y, 2.0);
+}

@@ -12,8 +12,6 @@ mod layers;
 mod library;
 mod lights;
 mod model_materials;
-mod model_materials;
-mod models;
 mod models;
 mod passes;
 mod pipeline_examples;

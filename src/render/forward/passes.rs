@@ -5,7 +5,7 @@ use super::{
     grab::Grabs,
     instance_lists::InstanceLists,
     order::DrawOrder,
-    reflection::{self, Reflection},
+    reflection::{self, SkyReflection},
     resolve::Resolve,
     sky::Sky,
 };
@@ -35,7 +35,7 @@ pub struct Passes {
     pub grabs: Grabs,
     pub sky: Sky,
     /// Only if a shader reads it.
-    pub reflection: Option<Reflection>,
+    pub reflection: Option<SkyReflection>,
     pub effects: Option<Effects>,
     pub resolve: Resolve,
 }
@@ -117,8 +117,8 @@ impl Passes {
         debug: DebugView,
     ) -> Result<Self> {
         let sky = |drawn_for| Sky::new(gpu, scene, skybox(scene, debug), &pipelines, drawn_for);
-        let reflection =
-            reads_reflection(scene).then(|| Reflection::new(gpu, sky((Purpose::SkyReflection, reflection::FORMATS))?));
+        let reflection = reads_reflection(scene)
+            .then(|| SkyReflection::new(gpu, sky((Purpose::SkyReflection, reflection::FORMATS))?));
         let reflection = reflection.transpose()?;
         let effect_passes = effect_passes(scene, debug);
         let effects =

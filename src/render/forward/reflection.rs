@@ -32,7 +32,7 @@ const FACES: [[Vec3; 3]; 6] = [
     [Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z],
 ];
 
-pub struct Reflection {
+pub struct SkyReflection {
     pub cube: Image,
     /// By level, then by face.
     faces: Vec<ImageView>,
@@ -44,7 +44,7 @@ pub struct Reflection {
     drawn_for: Option<[f32; 2]>,
 }
 
-impl Reflection {
+impl SkyReflection {
     pub fn new(gpu: &Gpu, sky: Sky) -> Result<Self> {
         let usage = Usage::SAMPLED | Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
         let desc = ImageDesc { is_cube: true, ..ImageDesc::new(UVec2::splat(SIDE), HALF_FLOAT_FORMAT, usage) };

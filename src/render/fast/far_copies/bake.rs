@@ -1,6 +1,6 @@
 //! Draws one prototype into its impostor, with its materials' real code.
 
-use super::plan::Plan;
+use super::plan::ImpostorPlan;
 use crate::{
     memo::Memo,
     render::{
@@ -64,7 +64,7 @@ impl Baker {
         cache: &mut PipelineCache,
         commands: &mut Commands,
         scene: &GpuScene,
-        plan: &Plan,
+        plan: &ImpostorPlan,
         debug: DebugView,
     ) -> Result<Self> {
         let prefab = scene.prototypes.all[plan.prototype].prefab.as_deref().unwrap_or_default();

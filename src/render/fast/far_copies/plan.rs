@@ -7,6 +7,8 @@ use crate::{
         gpu_scene::GpuScene,
         prototypes::{Prototype, group_by},
     },
+    scene::material::Material,
+    shader::property::Kind,
     shader::{
         shared::{EYE_AZIMUTHS, EYE_ELEVATIONS, IMPOSTOR_VIEWS_ACROSS, Impostor},
         traits::Traits,
@@ -31,7 +33,7 @@ const MOST_IMPOSTORS: usize = 48;
 const FEWEST_COPIES: usize = 64;
 const MOST_NAMED_IN_A_NOTE: usize = 3;
 
-pub struct Plan {
+pub struct ImpostorPlan {
     pub prototype: usize,
     pub row: Impostor,
     pub unfolded: Unfolded,
@@ -41,7 +43,7 @@ pub struct Plan {
 
 #[derive(Default)]
 pub struct Plans {
-    pub all: Vec<Plan>,
+    pub all: Vec<ImpostorPlan>,
     pub lightmap_rows: u32,
     pub averages: u32,
     /// Why some scattered prefabs stay on meshes at every distance.
@@ -73,7 +75,7 @@ impl Plans {
         plans
     }
 
-    fn add(&mut self, mut plan: Plan) -> Result<(), String> {
+    fn add(&mut self, mut plan: ImpostorPlan) -> Result<(), String> {
         let averages = plan.row.bins.x * plan.row.bins.z * VIEWS;
         let has_room = self.all.len() < MOST_IMPOSTORS
             && self.lightmap_rows + plan.lightmap_rows <= MOST_LIGHTMAP_ROWS
@@ -100,9 +102,20 @@ fn note(alike: &[(String, &str)]) -> String {
     }
 }
 
-fn why_not_bakeable(pass: &Pass, factors_vary: bool, heights_vary: bool) -> Option<&'static str> {
+fn why_not_bakeable(
+    scene: &GpuScene,
+    material: &Material,
+    pass: &Pass,
+    (factors_vary, heights_vary): (bool, bool),
+) -> Option<&'static str> {
+    let has_cube = material.shader.header.textures().any(|texture| matches!(texture.kind, Kind::Cube { .. }));
+    let mirrors_skybox = scene.environment.sky.material.is_some() && pass.program.uses("unity_SpecCube0");
     let reads_screen = ["_CameraDepthTexture", "_CameraDepthNormalsTexture"].iter().any(|name| pass.program.uses(name));
     let reasons = [
+        // A lightmap has one colour for each point, and an outline's pass would paint over the surface's.
+        (material.variant.base_passes().count() > 1, "it has several passes"),
+        // A lightmap for every 15 degrees is too coarse for a picture that is seen in a mirror.
+        (pass.program.traits.reads_view() && (has_cube || mirrors_skybox), "it reflects a cube map or a skybox"),
         (reads_screen, "it reads the depth texture"),
         (pass.state.alpha_to_mask, "it uses AlphaToMask"),
         (pass.state.offset() != [0.0; 2], "it uses Offset"),
@@ -113,7 +126,7 @@ fn why_not_bakeable(pass: &Pass, factors_vary: bool, heights_vary: bool) -> Opti
 }
 
 /// Or why the prototype cannot have an impostor. `submeshes` are in drawing order.
-fn plan(scene: &GpuScene, index: usize, submeshes: &[usize]) -> Result<Plan, String> {
+fn plan(scene: &GpuScene, index: usize, submeshes: &[usize]) -> Result<ImpostorPlan, String> {
     if scene.environment.hdr {
         return Err("splats hold no colour above 1, and the scene is `hdr`".into());
     }
@@ -125,7 +138,7 @@ fn plan(scene: &GpuScene, index: usize, submeshes: &[usize]) -> Result<Plan, Str
     for material in scene.prototypes.submeshes_of(index).iter().map(|submesh| &scene.material(submesh.material).source)
     {
         for pass in material.variant.base_passes().map(|pass| &material.variant.passes[pass]) {
-            if let Some(why) = why_not_bakeable(pass, low != high, heights_vary) {
+            if let Some(why) = why_not_bakeable(scene, material, pass, (low != high, heights_vary)) {
                 return Err(format!("shader `{}` cannot be baked, as {why}", material.shader.name));
             }
             traits.push(pass.program.traits);
@@ -169,7 +182,7 @@ fn plan(scene: &GpuScene, index: usize, submeshes: &[usize]) -> Result<Plan, Str
         ..Default::default()
     };
     let lightmap_rows = bins.element_product().div_ceil(variants_across) * unfolded.size.y;
-    Ok(Plan { prototype: index, row, unfolded, splat_pixels, lightmap_rows })
+    Ok(ImpostorPlan { prototype: index, row, unfolded, splat_pixels, lightmap_rows })
 }
 
 /// How many evenly spaced values cover a range with no gap wider than `widest`, with the first of them and the step.

@@ -1,7 +1,7 @@
 //! The formats that the `image` crate reads.
 
 use super::decoder::{check_size, damaged, truncated, unsupported};
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, codecs::hdr::HdrDecoder};
 use miette::Result;
 use std::io::Cursor;
 
@@ -19,7 +19,11 @@ pub fn decode(bytes: &[u8], format: Option<ImageFormat>) -> Result<DynamicImage>
     let mut limits = Limits::default();
     limits.max_alloc = Some(4 << 30);
     reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(explain)?;
+    let mut decoder: Box<dyn ImageDecoder> = match format {
+        // The strict decoder refuses the `#?RGBE` that many tools write in place of `#?RADIANCE`.
+        ImageFormat::Hdr => Box::new(HdrDecoder::new_nonstrict(bytes).map_err(explain)?),
+        _ => Box::new(reader.into_decoder().map_err(explain)?),
+    };
     let (width, height) = decoder.dimensions();
     check_size(width, height, bytes.len().saturating_mul(most_pixels_per_byte(format)))?;
     if format == ImageFormat::Jpeg && !has_jpeg_end_marker(bytes) {

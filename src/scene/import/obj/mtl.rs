@@ -32,7 +32,7 @@ struct Definition {
 
 /// What an image is read for. One file may serve several.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Purpose {
+enum MapRole {
     Color,
     Normals,
     Opacity { channel: Option<usize> },
@@ -41,7 +41,7 @@ enum Purpose {
 /// The images that were found and read.
 struct Images {
     finder: Finder,
-    by_file: HashMap<(FilePath, Purpose), Arc<Image>>,
+    by_file: HashMap<(FilePath, MapRole), Arc<Image>>,
 }
 
 /// Adds a material to `model` for each of `names`. `libraries` holds the text of each `mtllib` line.
@@ -111,13 +111,13 @@ impl Definition {
     }
 
     /// Those for colour, emission, normals and opacity.
-    fn maps(&self) -> [Option<(&Map, Purpose)>; 4] {
+    fn maps(&self) -> [Option<(&Map, MapRole)>; 4] {
         let own_opacity_map = self.opacity_map.as_ref().filter(|_| !self.shares_opacity_map());
         [
-            self.color_map.as_ref().map(|map| (map, Purpose::Color)),
-            self.emission_map.as_ref().map(|map| (map, Purpose::Color)),
-            self.normal_map.as_ref().or(self.bump_map.as_ref()).map(|map| (map, Purpose::Normals)),
-            own_opacity_map.map(|map| (map, Purpose::Opacity { channel: map.channel })),
+            self.color_map.as_ref().map(|map| (map, MapRole::Color)),
+            self.emission_map.as_ref().map(|map| (map, MapRole::Color)),
+            self.normal_map.as_ref().or(self.bump_map.as_ref()).map(|map| (map, MapRole::Normals)),
+            own_opacity_map.map(|map| (map, MapRole::Opacity { channel: map.channel })),
         ]
     }
 
@@ -169,17 +169,17 @@ impl Images {
     /// Each once, and all in parallel.
     fn read<'a>(
         mut finder: Finder,
-        maps: impl Iterator<Item = (&'a Map, Purpose)>,
+        maps: impl Iterator<Item = (&'a Map, MapRole)>,
         model: &mut ModelFile,
     ) -> Result<Self> {
         let find = |(map, purpose): (&Map, _)| Some((finder.find_or_note(&map.library, &map.path, model)?, purpose));
-        let mut wanted: Vec<(FilePath, Purpose)> = maps.filter_map(find).collect();
+        let mut wanted: Vec<(FilePath, MapRole)> = maps.filter_map(find).collect();
         remove_repeats(&mut wanted);
-        let read = |(file, purpose): &(FilePath, Purpose)| {
-            let content = if *purpose == Purpose::Color { Content::Color } else { Content::Data };
+        let read = |(file, purpose): &(FilePath, MapRole)| {
+            let content = if *purpose == MapRole::Color { Content::Color } else { Content::Data };
             Ok(decode_or_note(&file.to_string(), &file.read()?, content)?.map(|image| match *purpose {
-                Purpose::Opacity { channel } => opacity_as_alpha(&image, channel),
-                Purpose::Color | Purpose::Normals => image,
+                MapRole::Opacity { channel } => opacity_as_alpha(&image, channel),
+                MapRole::Color | MapRole::Normals => image,
             }))
         };
         let decoded: Vec<_> = wanted.par_iter().map(read).collect::<Result<_>>()?;
@@ -193,7 +193,7 @@ impl Images {
         Ok(Self { finder, by_file })
     }
 
-    fn texture(&mut self, (map, purpose): (&Map, Purpose)) -> Option<Texture> {
+    fn texture(&mut self, (map, purpose): (&Map, MapRole)) -> Option<Texture> {
         let file = self.finder.find(&map.library, &map.path).ok()?;
         Some(map.texture(self.by_file.get(&(file, purpose))?.clone()))
     }

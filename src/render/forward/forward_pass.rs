@@ -32,9 +32,11 @@ pub fn record(
     // An attachment cannot be copied while it is drawn into, so each `GrabPass` interrupts the rendering.
     let (mut rest, mut has_grabbed) = (&list.draws[..], false);
     loop {
-        let next_grab = rest.iter().skip(has_grabbed.into()).position(|draw| grabbed.is_due(scene, draw));
+        // After a grab, the first draw is the one that asked for it.
+        let first_unserved = usize::from(has_grabbed);
+        let next_grab = (first_unserved..rest.len()).find(|&index| grabbed.is_due(scene, &rest[index]));
         let draws;
-        (draws, rest) = rest.split_at(next_grab.map_or(rest.len(), |place| place + usize::from(has_grabbed)));
+        (draws, rest) = rest.split_at(next_grab.unwrap_or(rest.len()));
         commands.render(rendering, |commands| drawer.record(commands, draws, seen, Area::whole(camera.size)))?;
 
         let Some(draw) = rest.first() else { return Ok(()) };

@@ -83,7 +83,8 @@ impl KeptShadows {
             variant.caster().is_some_and(|pass| variant.passes[pass].program.traits.is_animated())
         };
         let (animated, still): (Vec<Item>, _) = order.shadow_casters.iter().partition(|item| is_animated(item));
-        let keeps = settings.uses(Technique::KeptShadows);
+        // With nothing still to keep, clearing the map is quicker than copying an empty one into it.
+        let keeps = settings.uses(Technique::KeptShadows) && (animated.is_empty() || !still.is_empty());
         let still_map = (keeps && !animated.is_empty()).then(|| CascadeMap::new(device, "Shadow map of still casters"));
         Ok(Self {
             maps: maps.clone(),

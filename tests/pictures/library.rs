@@ -3,7 +3,10 @@
 use crate::common::{Folder, share_different};
 use glam::{DVec3, UVec2, Vec3, Vec4};
 use goldvale::{
-    render::{Renderer, Report, Shot, settings::Settings},
+    render::{
+        Renderer, Report, Shot,
+        settings::{Settings, Technique},
+    },
     scene::{Light, LightId, Loader, MaterialId, ObjectId, Scene, Transform, material::Value, source},
     vulkan::{Device, Validation, ValidationLog, VulkanInstance},
 };
@@ -93,5 +96,31 @@ fn a_heavy_plain_frame_is_split_and_still_whole() {
         let (picture, report) = draw(&mut renderer(device, &scene, true), &scene);
         assert!(report.submissions > 1);
         assert_eq!(crate::center(&picture), Vec3::ONE);
+    });
+}
+
+#[test]
+fn occlusion_that_is_switched_on_while_frozen_culls_for_the_frozen_camera() {
+    let scene = load(&format!(
+        "{YARD}\n[[object]]\nmesh = 'cube'\nmaterial = 'm'\nposition = [0, 5, -6]\nscale = [30, 12, 0.1]\n\
+         [view.far]\nposition = [0, 3, -160]\nrotation = [0, 0, 0]\n\
+         [view.side]\nposition = [0, 50, 1]\nrotation = [90, 0, 0]"
+    ));
+    let camera = |name: &str| scene.views.iter().find(|view| view.name == name).unwrap().camera_at(0.0);
+    let frozen = Shot { frozen: Some(camera("far")), ..Shot::new(camera("side")) };
+    with_device(|device| {
+        let picture_after = |renderer: &mut Renderer, shots: &[Shot]| {
+            for shot in shots {
+                renderer.draw(shot, |commands, _| commands.submit()).unwrap();
+            }
+            DynamicImage::from(renderer.read_picture().unwrap()).into_rgb8()
+        };
+        let mut renderer = renderer(device, &scene, false);
+        let with_occlusion = renderer.settings().clone();
+        let expected = picture_after(&mut renderer, &[Shot::new(camera("far")), frozen]);
+        renderer.update(&scene, Settings { off: vec![Technique::Occlusion], ..with_occlusion.clone() }).unwrap();
+        assert!(share_different(&picture_after(&mut renderer, &[frozen, frozen]), &expected, 2) > 0.0);
+        renderer.update(&scene, with_occlusion).unwrap();
+        assert_eq!(share_different(&picture_after(&mut renderer, &[frozen, frozen]), &expected, 2), 0.0);
     });
 }

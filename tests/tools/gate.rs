@@ -37,9 +37,9 @@ fn a_scatter_is_clean_under_gpu_assisted_validation() {
     Folder::with_scene(SCATTER).run(&format!("render scene.toml {SMALL} --validate=gpu"), 0);
 }
 
-/// Adds up `_Terms` terms of the ambient light, of which there are three.
-const READS_TERMS: &str = r#"Properties {
-    _Terms ("Terms", Float) = 3
+/// Reads one term of the ambient light, of which there are three. It has no loop, which lavapipe 22 would miscompile.
+const READS_A_TERM: &str = r#"Properties {
+    _Term ("Term", Float) = 2
 }
 
 struct v2f {
@@ -51,18 +51,16 @@ v2f vert(appdata v) {
 }
 
 vec4 frag(v2f i) {
-    vec4 sum = vec4(0);
-    for (int term = 0; term < int(_Terms); term++) sum += unity_SH[term];
-    return sum;
+    return unity_SH[int(_Term)];
 }
 "#;
 
 #[test]
 fn a_shader_that_reads_past_its_buffer_fails_gpu_assisted_validation() {
     let folder = Folder::with_scene("[material.m]\nshader = 'm.glsl'\n[[object]]\nmesh = 'cube'\nmaterial = 'm'");
-    folder.write("m.glsl", READS_TERMS);
+    folder.write("m.glsl", READS_A_TERM);
     let command = "render scene.toml --size 32x18 -o out.png --validate=gpu";
     folder.run(command, 0);
-    let text = folder.run(&format!("{command} --set material.m._Terms=300"), 3);
+    let text = folder.run(&format!("{command} --set material.m._Term=300"), 3);
     assert!(text.contains("validation ERROR: VUID-vkCmdDraw"), "{text}");
 }

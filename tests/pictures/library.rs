@@ -102,7 +102,7 @@ fn a_heavy_plain_frame_is_split_and_still_whole() {
 #[test]
 fn occlusion_that_is_switched_on_while_frozen_culls_for_the_frozen_camera() {
     let scene = load(&format!(
-        "{YARD}\n[[object]]\nmesh = 'cube'\nmaterial = 'm'\nposition = [0, 5, -6]\nscale = [30, 12, 0.1]\n\
+        "{YARD}\n[[object]]\nmesh = 'cube'\nmaterial = 'm'\nposition = [0, 5, -6]\nscale = [400, 300, 0.1]\n\
          [view.far]\nposition = [0, 3, -160]\nrotation = [0, 0, 0]\n\
          [view.side]\nposition = [0, 50, 1]\nrotation = [90, 0, 0]"
     ));
